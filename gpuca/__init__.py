@@ -1,0 +1,30 @@
+"""Life and falling sand on the GPU."""
+
+from gpuca.automata import Life, Sand
+from gpuca.errors import DeviceError, FileFormatError, GpucaError, MissingExtraError, TooLargeError
+from gpuca.geometry import Region
+from gpuca.gpu.device import Device
+from gpuca.gpu.discovery import devices, find_device
+from gpuca.loading import load
+from gpuca.rules.sand import Source
+from gpuca.world import Blank, World
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Blank",
+    "Device",
+    "DeviceError",
+    "FileFormatError",
+    "GpucaError",
+    "Life",
+    "MissingExtraError",
+    "Region",
+    "Sand",
+    "Source",
+    "TooLargeError",
+    "World",
+    "devices",
+    "find_device",
+    "load",
+]

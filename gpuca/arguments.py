@@ -1,0 +1,69 @@
+"""Checks on what callers pass in, with messages that name the argument."""
+
+import difflib
+import operator
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+MAX_SEED = MAX_GENERATION = 2**64 - 1
+
+
+def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise ValueError(f"{name} must be a whole number, not {value!r}")
+    number = operator.index(value)
+    if number < least or (most is not None and number > most):
+        allowed = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise ValueError(f"{name} must be {allowed}, not {number}")
+    return number
+
+
+def real_number(name: str, value: object, least: float, most: float) -> float:
+    if not isinstance(value, int | float | np.integer | np.floating) or not least <= value <= most:
+        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+    return float(value)
+
+
+def width_and_height(name: str, value: object) -> tuple[int, int]:
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise ValueError(f"{name} must be (width, height), not {value!r}")
+    return whole_number("width", value[0], 1), whole_number("height", value[1], 1)
+
+
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"unknown {name} {value!r}: {suggestion(str(value), choices)}")
+    return value
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(choices)}"
+
+
+def grid(cells: ArrayLike) -> NDArray[np.integer | np.bool_]:
+    """`cells` as a (height, width) array, not copied if it is one already."""
+    array = np.asarray(cells)
+    if array.ndim != 2 or array.size == 0:
+        raise ValueError(f"cells must have a shape (height, width) from 1x1 up, not {array.shape}")
+    if array.dtype.kind not in "biu":
+        raise ValueError(f"cells must be bool or integers, not {array.dtype}: convert with astype")
+    return array
+
+
+def check_states(cells: NDArray[np.integer | np.bool_], states: Sequence[int], rule: str) -> None:
+    """Names the first cell that is not in `states`. Works in slices, to keep memory flat."""
+    rows = max(1, 2**18 // cells.shape[1])
+    for top in range(0, len(cells), rows):
+        part = cells[top : top + rows]
+        known = part == states[0]
+        for state in states[1:]:
+            known |= part == state
+        if not known.all():
+            y, x = np.argwhere(~known)[0]
+            raise ValueError(
+                f"cells[{top + y}, {x}] is {int(part[y, x])}, and {rule} has only the states "
+                + ", ".join(map(str, states))
+            )

@@ -1,0 +1,66 @@
+"""The two kinds of world."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from numpy.typing import ArrayLike
+
+from gpuca.arguments import MAX_SEED, one_of, real_number, whole_number
+from gpuca.gpu import reductions, transfer
+from gpuca.gpu.discovery import DeviceChoice
+from gpuca.rules.dynamics import BOUNDARIES, Dynamics
+from gpuca.rules.lifelike import LifeLike
+from gpuca.rules.sand import ClassicSand, Source
+from gpuca.world import Blank, World
+
+
+class Life(World):
+    """A Life-like rule on cells (height, width), each 0 or 1, with row 0 on top."""
+
+    def __init__(
+        self,
+        cells: ArrayLike | Blank,
+        rule: str = "B3/S23",
+        boundary: str = "dead",
+        *,
+        device: DeviceChoice = None,
+        path: str | None = None,
+    ) -> None:
+        dynamics = Dynamics(LifeLike.parse(rule), one_of("boundary", boundary, BOUNDARIES))
+        super().__init__(cells, dynamics, device, path)
+
+    def fill_soup(self, density: float = 0.5, seed: int = 0) -> None:
+        """Replaces every cell at random. `seed` becomes the world's."""
+        density, seed = (
+            real_number("density", density, 0, 1),
+            whole_number("seed", seed, 0, MAX_SEED),
+        )
+        transfer.fill_soup(self._planes, density, seed)
+        self.dynamics = replace(self.dynamics, seed=seed)
+
+
+class Sand(World):
+    """Falling sand on cells (height, width): 0 is empty, 7 is wall, and 6, 14 and 15 are sand."""
+
+    def __init__(
+        self,
+        cells: ArrayLike | Blank,
+        seed: int = 0,
+        *,
+        sources: Iterable[Source] = (),
+        device: DeviceChoice = None,
+        path: str | None = None,
+    ) -> None:
+        listed = tuple(sources) if isinstance(sources, Iterable) else (None,)
+        if not all(isinstance(source, Source) for source in listed):
+            raise ValueError(f"sources must be a list of gpuca.Source, not {sources!r}")
+        seed = whole_number("seed", seed, 0, MAX_SEED)
+        super().__init__(cells, Dynamics(ClassicSand(), "closed", seed, listed), device, path)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.dynamics.sources
+
+    def loose_grains(self) -> int:
+        """How many grains have an empty cell below, below-left or below-right."""
+        return reductions.loose_grains(self._planes)

@@ -1,0 +1,1 @@
+"""Bytes to cells and back, one module a format. No OpenGL."""

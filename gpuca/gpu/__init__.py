@@ -1,0 +1,1 @@
+"""Contexts, planes and passes: the only package that holds OpenGL state."""

@@ -1,0 +1,142 @@
+"""The palette pass, into a framebuffer or an array."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.errors import TooLargeError
+from gpuca.geometry import Region
+from gpuca.gpu.device import Surface
+from gpuca.gpu.planes import Band, Planes
+
+MAX_SHRINK = 4096
+"""Cells a pixel, each way. A pixel's sum of colours then fits in 32 bits."""
+MAX_PIXELS = 1 << 29
+TILE = 2048
+LOOP_TURNS = 30_000
+"""For one pixel in one draw. llvmpipe silently ends loops after 65,535."""
+
+
+@dataclass(frozen=True)
+class View:
+    """A region, drawn at a size in pixels."""
+
+    region: Region
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        if self.width * self.height > MAX_PIXELS:
+            raise TooLargeError(
+                f"a picture of {self.width}x{self.height} is past the limit of {MAX_PIXELS:,} "
+                "pixels: use a smaller scale, a fit or a region"
+            )
+        if max(self.region.width / self.width, self.region.height / self.height) > MAX_SHRINK:
+            raise TooLargeError(
+                f"a picture of {self.width}x{self.height} is too small: a pixel can cover at "
+                f"most {MAX_SHRINK} cells each way"
+            )
+
+    @property
+    def shaded(self) -> bool:
+        return self.width < self.region.width or self.height < self.region.height
+
+
+def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArray[np.int32]:
+    """(count, 2): the cells [start, end) of each pixel from `first`, along one axis."""
+    edges = start + np.arange(first, first + count + 1, dtype=np.int64) * cells // pixels
+    return np.stack([edges[:-1], np.maximum(edges[1:], edges[:-1] + 1)], axis=1).astype(np.int32)
+
+
+class Painter:
+    """Draws part of a view. Needs the device to be active."""
+
+    def __init__(
+        self, planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8]
+    ) -> None:
+        self._planes, self._device, self._view = planes, planes.device, view
+        self._defines = (*planes.layout.defines, ("SHADED", view.shaded))
+        if view.shaded:
+            listed = ", ".join(f"{state}u" for state in states[1:])
+            self._defines += ("STATES", listed), ("STATE_COUNT", len(states) - 1)
+        self._palette = self._device.scratch("palette", (256, 1), 4, "f1").texture
+        self._palette.write(np.pad(colours, ((0, 0), (0, 1))), (0, 0, len(colours), 1))
+
+    def paint(
+        self, part: Region, target: moderngl.Framebuffer, origin: tuple[int, int], y_direction: int
+    ) -> None:
+        """Puts the top-left pixel of `part` at `origin`, with its rows going in `y_direction`."""
+        region, view = self._view.region, self._view
+        across = cover(region.x, region.width, view.width, part.x, part.width)
+        down = cover(region.y, region.height, view.height, part.y, part.height)
+        lookup = self._device.scratch("cover", (max(part.width, part.height), 2), 2, "i4").texture
+        lookup.write(across, (0, 0, part.width, 1))
+        lookup.write(down, (0, 1, part.height, 1))
+        carries = [self._device.scratch(f"carry {i}", (part.width, 1)) for i in range(2)]
+        self._palette.use(1)
+        lookup.use(2)
+
+        most_rows = self._planes.layout.height
+        runs_a_pixel = region.width // view.width // 32 + 2
+        if runs_a_pixel * (region.height // view.height + 2) > LOOP_TURNS:
+            most_rows = LOOP_TURNS // runs_a_pixel - 1
+
+        for band, rows in self._planes.slices(int(down[0, 0]), int(down[-1, 1]), most_rows):
+            # Rows of pixels: those from `first` to `last` touch this slice; those before `begun`
+            # started in an earlier one; those from `unfinished` on go on into a later one.
+            begun, last = np.searchsorted(down[:, 0], (rows.start, rows.stop)).tolist()
+            first, unfinished = np.searchsorted(
+                down[:, 1], (rows.start, rows.stop), "right"
+            ).tolist()
+            for pixels, carry in ((range(first, begun), carries[0]), (range(begun, last), None)):
+                if whole := range(pixels.start, min(pixels.stop, unfinished)):
+                    y = origin[1] + min(y_direction * whole[0], y_direction * whole[-1])
+                    box = origin[0], y, part.width, len(whole)
+                    self._draw(band, rows, carry, target, box, origin, y_direction, partial=False)
+                if unfinished in pixels:
+                    box, row = (0, 0, part.width, 1), (0, -unfinished)
+                    self._draw(band, rows, carry, carries[1].framebuffer, box, row, 1, partial=True)
+                    carries.reverse()
+
+    def _draw(
+        self,
+        band: Band,
+        rows: range,
+        carry: Surface | None,
+        target: moderngl.Framebuffer,
+        box: tuple[int, int, int, int],
+        origin: tuple[int, int],
+        y_direction: int,
+        partial: bool,
+    ) -> None:
+        variant = ("PARTIAL", partial), ("CARRIED", carry is not None)
+        program = self._device.program("palette.frag", self._defines + variant)
+        self._planes.sample(program, band)
+        if carry:
+            carry.texture.use(3)
+        program.set(palette=1, cover=2, carry=3)
+        program.set(rows=(rows.start, rows.stop), origin=origin, y_direction=y_direction)
+        program.draw(target, box)
+
+
+def render(
+    planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8], channels: int
+) -> NDArray[np.uint8]:
+    """(height, width, channels): red alone, or red, green and blue."""
+    picture = np.empty((view.height, view.width, channels), np.uint8)
+    size = min(TILE, view.width), min(TILE, view.height)
+    with planes.device.active():
+        painter = Painter(planes, view, states, colours)
+        name, components = ("red", 1) if channels == 1 else ("colour", 4)
+        target = planes.device.scratch(name, size, components, "f1").framebuffer
+        for y, x in product(range(0, view.height, TILE), range(0, view.width, TILE)):
+            part = picture[y : y + TILE, x : x + TILE]
+            height, width, _ = part.shape
+            painter.paint(Region(x, y, width, height), target, (0, 0), 1)
+            pixels = np.ascontiguousarray(part)
+            target.read_into(pixels, (0, 0, width, height), components=channels)
+            part[...] = pixels
+    return picture

@@ -1,0 +1,100 @@
+"""Where a world's bits lie: words in a texture's row, and rows in bands. No OpenGL calls."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.errors import TooLargeError
+from gpuca.formats.packing import Packed, runs_in
+from gpuca.gpu.programs import Defines
+from gpuca.gpu.tuning import Tuning
+
+MAX_HEIGHT = 1 << 21
+
+
+@dataclass(frozen=True)
+class Layout:
+    """See shaders/planes.glsl for a diagram."""
+
+    width: int
+    height: int
+    planes: int
+    torus: bool = False
+
+    @cached_property
+    def stride(self) -> int:
+        """Words for each run of 32 cells."""
+        return 1 << (self.planes - 1).bit_length()
+
+    @cached_property
+    def runs(self) -> int:
+        return runs_in(self.width)
+
+    @cached_property
+    def texels(self) -> int:
+        return self.texels_for(self.runs)
+
+    @cached_property
+    def texel_runs(self) -> int:
+        """The fewest runs that fill whole texels."""
+        return max(1, 4 // self.stride)
+
+    @cached_property
+    def defines(self) -> Defines:
+        return ("PLANES", self.planes), ("STRIDE", self.stride)
+
+    def texels_for(self, runs: int) -> int:
+        return -(-runs * self.stride // 4)
+
+    def to_texels(self, packed: Packed) -> NDArray[np.uint32]:
+        """(rows, texels, 4), from packed rows that start on a texel."""
+        rows, _, runs = packed.shape
+        texels = np.zeros((rows, self.texels_for(runs), 4), np.uint32)
+        words = texels.reshape(rows, -1, self.stride)
+        for plane in range(self.planes):
+            words[:, :runs, plane] = packed[:, plane]
+        return texels
+
+    def from_texels(self, texels: NDArray[np.uint32], runs: int) -> Packed:
+        words = texels.reshape(len(texels), -1, self.stride)
+        return words[:, :runs, : self.planes].transpose(0, 2, 1)
+
+
+def max_width(planes: int, max_texture_side: int) -> int:
+    return max_texture_side * 128 // Layout(1, 1, planes).stride
+
+
+@dataclass(frozen=True)
+class Extent:
+    """A band's rows. Its texture also holds a halo of its neighbours' rows, on each side."""
+
+    owned: range
+    held: range
+
+
+def plan_bands(layout: Layout, tuning: Tuning, max_texture_side: int) -> tuple[list[Extent], int]:
+    """The bands from the top down, and the depth of their halos: 0 if there is one band."""
+    widest = max_width(layout.planes, max_texture_side)
+    if layout.width > widest or layout.height > MAX_HEIGHT:
+        raise TooLargeError(
+            f"a world of {layout.width}x{layout.height} is past the limit, "
+            f"{widest}x{MAX_HEIGHT} for this rule on this device"
+        )
+    most = max(
+        4, min(max_texture_side, tuning.band_rows, tuning.band_bytes // (16 * layout.texels))
+    )
+    if layout.height <= most:
+        return [Extent(range(layout.height), range(layout.height))], 0
+
+    halo = min(tuning.halo_rows, most // 4)
+    count = -(-layout.height // (most - 2 * halo))
+    halo = min(halo, layout.height // count)  # a halo comes from one neighbour alone
+    extents = []
+    for top, end in pairwise(layout.height * i // count for i in range(count + 1)):
+        above = halo if layout.torus or top > 0 else 0
+        below = halo if layout.torus or end < layout.height else 0
+        extents.append(Extent(range(top, end), range(top - above, end + below)))
+    return extents, halo

@@ -1,0 +1,112 @@
+"""Moves cells into and out of planes, a slice at a time so that memory stays flat."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.formats.packing import Packed, pack, runs_in, unpack
+from gpuca.geometry import Region
+from gpuca.gpu.planes import Band, Planes
+from gpuca.rules.randomness import Purpose, keys
+
+SLICE_CELLS = 1 << 20
+
+
+def slice_rows(runs: range) -> int:
+    return max(1, SLICE_CELLS // (32 * len(runs)))
+
+
+def viewport(planes: Planes, band: Band, rows: range, runs: range) -> tuple[int, int, int, int]:
+    texels_for = planes.layout.texels_for
+    return texels_for(runs.start), rows.start - band.held.start, texels_for(len(runs)), len(rows)
+
+
+def download(planes: Planes, band: Band, rows: range, runs: range) -> Packed:
+    box = viewport(planes, band, rows, runs)
+    texels = np.empty((box[3], box[2], 4), np.uint32)
+    planes.front(band).framebuffer.read_into(texels, box, components=4, dtype="u4")
+    return planes.layout.from_texels(texels, len(runs))
+
+
+def upload(planes: Planes, band: Band, rows: range, runs: range, packed: Packed) -> None:
+    planes.mark_edited()
+    box = viewport(planes, band, rows, runs)
+    planes.front(band).texture.write(planes.layout.to_texels(packed), box)
+
+
+def runs_under(planes: Planes, region: Region) -> tuple[range, slice]:
+    """The runs of the texels that a region touches, and its columns among their cells."""
+    unit = planes.layout.texel_runs
+    first = region.x // (32 * unit) * unit
+    end = min(-(-runs_in(region.right) // unit) * unit, planes.layout.runs)
+    return range(first, end), slice(region.x - 32 * first, region.right - 32 * first)
+
+
+def read_cells(planes: Planes, region: Region) -> NDArray[np.uint8]:
+    cells = np.empty((region.height, region.width), np.uint8)
+    runs, columns = runs_under(planes, region)
+    with planes.device.active():
+        for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
+            part = unpack(download(planes, band, rows, runs))
+            cells[rows.start - region.y : rows.stop - region.y] = part[:, columns]
+    return cells
+
+
+def write_cells(planes: Planes, region: Region, cells: NDArray[np.integer | np.bool_]) -> None:
+    runs, columns = runs_under(planes, region)
+    with planes.device.active():
+        for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
+            part = cells[rows.start - region.y : rows.stop - region.y].astype(np.uint8, copy=False)
+            if region.width < planes.layout.width:
+                around = unpack(download(planes, band, rows, runs))
+                around[:, columns] = part
+                part = around
+            upload(planes, band, rows, runs, pack(part, planes.layout.planes))
+
+
+def read_rows(planes: Planes, top: int, end: int) -> Packed:
+    runs = range(planes.layout.runs)
+    packed = np.empty((end - top, planes.layout.planes, len(runs)), "<u4")
+    with planes.device.active():
+        for band, rows in planes.slices(top, end, end - top):
+            packed[rows.start - top : rows.stop - top] = download(planes, band, rows, runs)
+    return packed
+
+
+def write_rows(planes: Planes, top: int, packed: Packed) -> None:
+    runs = range(planes.layout.runs)
+    with planes.device.active():
+        for band, rows in planes.slices(top, top + len(packed), len(packed)):
+            upload(planes, band, rows, runs, packed[rows.start - top : rows.stop - top])
+
+
+def copy_planes(source: Planes, target: Planes) -> None:
+    """Copies the cells and the generation, through the host only between devices."""
+    if source.device is target.device:
+        with source.device.active():
+            for into in target.bands:
+                for band, rows in source.slices(into.owned.start, into.owned.stop, len(into.owned)):
+                    source.copy_rows(band, rows, target.front(into), rows.start - into.held.start)
+    else:
+        step = 32 * slice_rows(range(source.layout.runs))
+        for _, rows in source.slices(0, source.layout.height, step):
+            write_rows(target, rows.start, read_rows(source, rows.start, rows.stop))
+    target.clock = target.clock._replace(generation=source.clock.generation, fresh_rows=0)
+
+
+def fill_soup(planes: Planes, density: float, seed: int) -> None:
+    """Fills the world with states 0 and 1. A density of 0 clears it."""
+    whole, fraction = divmod(round(density * 2**32), 2**32)
+    with planes.device.active() as context:
+        planes.mark_edited()
+        program = planes.device.program("soup.frag", planes.layout.defines)
+        program.set(
+            width=planes.layout.width,
+            density=fraction,
+            digits=len(f"{fraction:032b}".rstrip("0")),
+            full=whole,
+            keys=keys(seed, Purpose.SOUP, 0, 32).tobytes(),
+        )
+        for band in planes.bands:
+            program.set(band_top=band.held.start)
+            program.draw(planes.front(band).framebuffer)
+            context.finish()

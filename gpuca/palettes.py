@@ -1,0 +1,93 @@
+"""The colour of each state."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.arguments import suggestion, whole_number
+from gpuca.formats.colours import parse_colours, read_colours
+
+Colour = str | Sequence[int] | NDArray[np.integer]
+PaletteChoice = (
+    str | os.PathLike[str] | Sequence[Colour] | Mapping[int, Colour] | NDArray[np.integer] | None
+)
+
+VGA = (
+    "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa "
+    "555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
+)
+
+THEME_STATES = (0, 1, 6, 7, 14, 15)
+THEMES = {
+    #         empty  alive  brown  wall   yellow white
+    "default": "000000 ffffff aa5500 aaaaaa ffff55 ffffff",
+    "paper": "ffffff 000000 6b3f14 50545c c98f2b e3c48a",
+    "phosphor": "04140a 4dff88 15803d 475b50 4dff88 d1ffe0",
+    "amber": "140c02 ffb000 9a5b00 5c5142 ffb000 ffe9b8",
+    "dusk": "1b1f3b ffd98e b5653a 6c7296 e9b872 fbeed2",
+}  # fmt: skip
+
+NAMED: dict[str, Mapping[int, Colour]] = {
+    **{name: dict(zip(THEME_STATES, row.split(), strict=True)) for name, row in THEMES.items()},
+    "vga": dict(enumerate(VGA.split())),
+}
+
+
+def colour_table(palette: PaletteChoice, states: Sequence[int]) -> NDArray[np.uint8]:
+    """RGB (highest state + 1, 3).
+
+    A palette is a name, a file, a mapping that changes some of the default colours, or a list of
+    colours: one for each of `states`, or a longer one that the state indexes.
+    """
+    chosen = by_state("default" if palette is None else palette, states)
+    table = np.zeros((states[-1] + 1, 3), np.uint8)
+    for state in states:
+        table[state] = rgb(chosen[state])
+    return table
+
+
+def by_state(palette: PaletteChoice, states: Sequence[int]) -> Mapping[int, Colour]:
+    if isinstance(palette, Mapping):
+        for state in palette.keys() - set(states):
+            raise ValueError(f"the palette colours state {state!r}, which this world lacks")
+        return {**NAMED["default"], **palette}
+    colours: Sequence[Colour]
+    if isinstance(palette, str) and palette.lower() in NAMED:
+        return NAMED[palette.lower()]
+    if isinstance(palette, str | os.PathLike):
+        colours = colours_named_by(palette)
+    elif isinstance(palette, Sequence | np.ndarray):
+        colours = list(palette)
+    else:
+        raise ValueError(f"a palette must be a name, a file or colours, not {palette!r}")
+
+    if len(colours) == len(states):
+        return dict(zip(states, colours, strict=True))
+    if len(colours) > states[-1]:
+        return dict(enumerate(colours))
+    raise ValueError(
+        f"the palette has {len(colours)} colours: give one for each of the states "
+        + ", ".join(map(str, states))
+    )
+
+
+def colours_named_by(text: str | os.PathLike[str]) -> Sequence[Colour]:
+    if isinstance(text, os.PathLike) or os.path.isfile(text):
+        return read_colours(Path(text))
+    if re.search(r"[,;\s]", text.strip()):
+        return parse_colours(text)
+    raise ValueError(
+        f"palette {text!r} is not a name, a file or a list of colours: {suggestion(text, NAMED)}"
+    )
+
+
+def rgb(colour: Colour) -> Sequence[int]:
+    if isinstance(colour, str) and len(parsed := parse_colours(colour)) == 1:
+        return parsed[0]
+    if isinstance(colour, str) or np.shape(colour) != (3,):
+        raise ValueError(f"a colour must be (red, green, blue), hex or a name, not {colour!r}")
+    return [whole_number("a colour's red, green or blue", part, 0, 255) for part in colour]

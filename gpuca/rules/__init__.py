@@ -1,0 +1,1 @@
+"""Rules as frozen values, and the circuits that they compile to. No OpenGL."""

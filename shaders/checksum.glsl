@@ -1,0 +1,18 @@
+// A measure for reduce.frag: the two sums of gpuca/reference/checksum.py.
+#include "random.glsl"
+
+uint term(uvec2 key, uint word, int slot, int y) {
+    return scramble(scramble(word ^ scramble(key.y + uint(y))) + scramble(key.x + uint(slot)));
+}
+
+uniform uvec2 keys[2];
+
+uvec4 measure(uvec4 so_far, Cells cells, int run, int y) {
+    for (int p = 0; p < PLANES; p++) {
+        uint word = cells.plane[p];
+        int slot = 8 * run + p;
+        so_far.xy += uvec2(term(keys[0], word, slot, y), term(keys[1], word, slot, y))
+                   & all_if(word != NONE);
+    }
+    return so_far;
+}

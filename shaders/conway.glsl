@@ -1,0 +1,17 @@
+// B3/S23 in 14 gates, four of them shared by a pair of rows. A cell lives if its 3x3 block holds
+// three live cells, or four with itself. The circuit comes from a search, and never forms the count.
+#include "bits.glsl"
+
+uint next_state(Sum far, Sum near, Sum other, uint alive) {
+    uint ones_differ = near.ones ^ other.ones;
+    uint twos_differ = near.twos ^ other.twos;
+    uint twos_both = near.twos & other.twos;
+
+    uint odd = ones_differ ^ far.ones;
+    uint ones_mixed = ones_differ | (far.ones ^ near.ones);  // they add up to 1 or 2
+
+    // Mixed ones need exactly one of the twos; three ones need none; no ones need two.
+    uint wrong_parity = twos_differ ^ (ones_mixed ^ far.twos);
+    uint in_range = twos_both ^ (ones_mixed | (other.ones ^ twos_differ));
+    return (odd | alive) & in_range & ~wrong_parity;
+}

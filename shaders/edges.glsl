@@ -1,0 +1,56 @@
+// Loading a row, with what lies past the world's edges.
+//
+// TORUS: `texel_at` wraps round the texture. That is all it takes, unless the width ends inside
+// a texel (SEAM). Otherwise the world is set in cells of state OUTSIDE.
+#include "row.glsl"
+
+// Puts the cells outside the world back to OUTSIDE.
+void confine(inout Row row, int y) {
+#if !TORUS
+    uint within_height = all_if(uint(y) < uint(world_size.y));
+    for (int p = 0; p < PLANES; p++)
+        for (int i = 0; i < RING; i++) {
+            uint within = inside.word[i] & within_height;
+            row.plane[p].word[i] = choose(within, row.plane[p].word[i], plane_of(OUTSIDE, p));
+        }
+#endif
+}
+
+#if SEAM
+uniform uint tiling;     // multiplying by it repeats a row of under 32 cells along a word
+uniform int tail_start;  // -16 modulo the width
+
+uint moved_east(uint word, int cells) {
+    return abs(cells) >= 32 ? NONE : (word << max(cells, 0)) >> max(-cells, 0);
+}
+
+// Lays the row's first cells after its end, and its last cells before its start.
+void close_seam(inout Row row, int y) {
+    Cells head = cells_at(0, y);
+    Cells tail = cells_at(tail_start >> 5, y), rest = cells_at((tail_start >> 5) + 1, y);
+    for (int p = 0; p < PLANES; p++) {
+        Bits beyond;
+        for (int i = 0; i < RING; i++)
+            beyond.word[i] =
+                moved_east(head.plane[p] * tiling, world_size.x - 32 * (column * RUNS + i));
+        uint before = moved_east(tail.plane[p] * tiling, 16 - (tail_start & 31))
+                    | moved_east(rest.plane[p], 48 - (tail_start & 31));
+        beyond.word[RUNS] = choose(EAST_HALO, beyond.word[RUNS], before);
+        for (int i = 0; i < RING; i++)
+            row.plane[p].word[i] = choose(inside.word[i], row.plane[p].word[i], beyond.word[i]);
+    }
+}
+#endif
+
+Row load_row(int y) {
+    uvec4 span[SPAN_TEXELS];
+    for (int i = 0; i < SPAN_TEXELS; i++) span[i] = texel_at(span_start() + i, y - band_top);
+    Row row = row_of(span);
+#if SEAM
+    close_seam(row, y);
+#endif
+    confine(row, y);
+    return row;
+}
+
+Pair load_pair(int y) { return Pair(load_row(y), load_row(y + 1)); }
