@@ -20,6 +20,10 @@ def whole_number(name: str, value: object, least: int = 0, most: int | None = No
     return number
 
 
+def checked_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
 def real_number(name: str, value: object, least: float, most: float) -> float:
     if not isinstance(value, int | float | np.integer | np.floating) or not least <= value <= most:
         raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")

@@ -5,17 +5,21 @@ from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
-from gpuca.arguments import MAX_SEED, one_of, real_number, whole_number
+from gpuca.arguments import checked_seed, one_of, real_number
 from gpuca.gpu import reductions, transfer
 from gpuca.gpu.discovery import DeviceChoice
 from gpuca.rules.dynamics import BOUNDARIES, Dynamics
 from gpuca.rules.lifelike import LifeLike
 from gpuca.rules.sand import ClassicSand, Source
+from gpuca.stability import LONGEST_PERIOD, RepeatSearch, RestSearch
 from gpuca.world import Blank, World
 
 
 class Life(World):
-    """A Life-like rule on cells (height, width), each 0 or 1, with row 0 on top."""
+    """A Life-like rule on cells (height, width), each 0 or 1, with row 0 on top.
+
+    Life has no randomness: `seed` only records where a soup came from.
+    """
 
     def __init__(
         self,
@@ -23,20 +27,30 @@ class Life(World):
         rule: str = "B3/S23",
         boundary: str = "dead",
         *,
+        seed: int = 0,
         device: DeviceChoice = None,
         path: str | None = None,
     ) -> None:
-        dynamics = Dynamics(LifeLike.parse(rule), one_of("boundary", boundary, BOUNDARIES))
+        boundary, seed = one_of("boundary", boundary, BOUNDARIES), checked_seed(seed)
+        dynamics = Dynamics(LifeLike.parse(rule), boundary, seed)
         super().__init__(cells, dynamics, device, path)
 
     def fill_soup(self, density: float = 0.5, seed: int = 0) -> None:
         """Replaces every cell at random. `seed` becomes the world's."""
         density, seed = (
             real_number("density", density, 0, 1),
-            whole_number("seed", seed, 0, MAX_SEED),
+            checked_seed(seed),
         )
         transfer.fill_soup(self._planes, density, seed)
         self.dynamics = replace(self.dynamics, seed=seed)
+
+    def run_until_stable(self, steps: int, longest_period: int = LONGEST_PERIOD) -> int | None:
+        """Stops at the first generation that repeats an earlier one, and returns the period.
+
+        Returns None if that does not happen within `steps`, with a period up to `longest_period`.
+        """
+        search = RepeatSearch(self, steps, longest_period)
+        return search.period if search.advance(steps) else None
 
 
 class Sand(World):
@@ -54,7 +68,7 @@ class Sand(World):
         listed = tuple(sources) if isinstance(sources, Iterable) else (None,)
         if not all(isinstance(source, Source) for source in listed):
             raise ValueError(f"sources must be a list of gpuca.Source, not {sources!r}")
-        seed = whole_number("seed", seed, 0, MAX_SEED)
+        seed = checked_seed(seed)
         super().__init__(cells, Dynamics(ClassicSand(), "closed", seed, listed), device, path)
 
     @property
@@ -64,3 +78,7 @@ class Sand(World):
     def loose_grains(self) -> int:
         """How many grains have an empty cell below, below-left or below-right."""
         return reductions.loose_grains(self._planes)
+
+    def run_until_stable(self, steps: int) -> bool:
+        """Stops as soon as no grain can move. Returns whether that happened within `steps`."""
+        return RestSearch(self, steps).advance(steps)

@@ -1,8 +1,18 @@
-"""Rectangles of cells."""
+"""Rectangles of cells, and of the pixels that show them."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from gpuca.arguments import whole_number
+from gpuca.arguments import whole_number, width_and_height
+from gpuca.errors import TooLargeError
+
+Size = tuple[int, int]
+Box = tuple[int, int, int, int]
+
+MAX_SIDE = 1 << 21
+MAX_SHRINK = 4096
+"""Cells a pixel, each way. A pixel's sum of colours then fits in 32 bits."""
+MAX_PIXELS = 1 << 29
 
 
 class Region(NamedTuple):
@@ -20,6 +30,38 @@ class Region(NamedTuple):
     @property
     def bottom(self) -> int:
         return self.y + self.height
+
+
+@dataclass(frozen=True)
+class View:
+    """A region, drawn at a size in pixels."""
+
+    region: Region
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        if self.width * self.height > MAX_PIXELS:
+            raise TooLargeError(
+                f"a picture of {self.width}x{self.height} is past the limit of {MAX_PIXELS:,} "
+                "pixels: use a smaller scale, a fit or a region"
+            )
+        if max(self.region.width / self.width, self.region.height / self.height) > MAX_SHRINK:
+            raise TooLargeError(
+                f"a picture of {self.width}x{self.height} is too small: a pixel can cover at "
+                f"most {MAX_SHRINK} cells each way"
+            )
+
+    @property
+    def shaded(self) -> bool:
+        return self.width < self.region.width or self.height < self.region.height
+
+
+def world_size(size: object) -> Size:
+    width, height = width_and_height("size", size)
+    if max(width, height) > MAX_SIDE:
+        raise TooLargeError(f"a world of {width}x{height} is past the limit of {MAX_SIDE} a side")
+    return width, height
 
 
 def region_within(region: object, width: int, height: int) -> Region:

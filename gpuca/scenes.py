@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gpuca.automata import Life, Sand
+from gpuca.geometry import Size
 from gpuca.gpu.discovery import DeviceChoice
 from gpuca.rules.sand import WALL, Source
-from gpuca.world import Blank, Size, World
+from gpuca.world import Blank, World
 
 DEFAULT_SIZE = 320, 200
 SAND_WALLS = (40, 160, 100, 200), (160, 100, 250, 108)

@@ -1,6 +1,7 @@
 """What Life and sand worlds have in common."""
 
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
@@ -8,19 +9,23 @@ import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from gpuca import recording, saving
 from gpuca.arguments import MAX_GENERATION, check_states, grid, whole_number, width_and_height
-from gpuca.geometry import Region, fitted, region_within
+from gpuca.formats import png
+from gpuca.formats.files import FileName
+from gpuca.formats.packing import Packed
+from gpuca.geometry import Box, Region, Size, View, region_within, world_size
 from gpuca.gpu import drawing, reductions, transfer
 from gpuca.gpu.device import Device
 from gpuca.gpu.discovery import DeviceChoice, find_device
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.stepping import Stepper
+from gpuca.look import Look
 from gpuca.palettes import PaletteChoice, colour_table
 from gpuca.rules.dynamics import Dynamics
 
-Size = tuple[int, int]
-Box = tuple[int, int, int, int]
+NOTEBOOK_SIZE = 640, 640
 
 
 @dataclass(frozen=True)
@@ -43,14 +48,33 @@ class World:
     ) -> None:
         self.dynamics = dynamics
         if isinstance(cells, Blank):
-            self._allocate(width_and_height("size", (cells.width, cells.height)), device, path)
+            self._allocate((cells.width, cells.height), device, path)
             self.clear()
         else:
             array = grid(cells)
             self._allocate((array.shape[1], array.shape[0]), device, path)
             self.write(array)
 
+    @classmethod
+    def from_packed(
+        cls,
+        chunks: Iterable[tuple[int, Packed]],
+        size: Size,
+        dynamics: Dynamics,
+        generation: int,
+        device: DeviceChoice = None,
+        path: str | None = None,
+    ) -> Self:
+        """A world from pieces that `read_packed` gave, each with its first row. Not checked."""
+        world = object.__new__(cls)
+        World.__init__(world, Blank(*size), dynamics, device, path)
+        for top, packed in chunks:
+            transfer.write_rows(world._planes, top, packed)
+        world._planes.clock = world._planes.clock._replace(generation=generation)
+        return world
+
     def _allocate(self, size: Size, device: DeviceChoice, path: str | None) -> None:
+        size = world_size(size)
         self.dynamics.check_size(*size)
         found = find_device(device)
         path = found.choose_path(path)
@@ -152,19 +176,10 @@ class World:
     def clear(self) -> None:
         transfer.fill_soup(self._planes, 0, 0)
 
-    def view(
-        self, scale: int = 1, fit: Size | None = None, region: Box | None = None
-    ) -> drawing.View:
-        """What `render` would show with these arguments, and at what size."""
-        shown, scale = (
-            region_within(region, self.width, self.height),
-            whole_number("scale", scale, 1),
-        )
-        if fit is None:
-            return drawing.View(shown, scale * shown.width, scale * shown.height)
-        if scale != 1:
-            raise ValueError("give a scale or a size to fit, not both")
-        return drawing.View(shown, *fitted(shown, *width_and_height("fit", fit)))
+    def read_packed(self, top: int, end: int) -> Packed:
+        """Rows from `top` up to `end` as bit planes: see `gpuca.formats.packing`."""
+        region_within((0, top, self.width, end - top), self.width, self.height)
+        return transfer.read_rows(self._planes, top, end)
 
     def render(
         self,
@@ -178,8 +193,8 @@ class World:
 
         Where a pixel covers several cells, it is shaded by their density.
         """
-        view, colours = self.view(scale, fit, region), colour_table(palette, self.states)
-        return drawing.render(self._planes, view, self.states, colours, channels=3)
+        view = Look(scale, fit, region).view(self.width, self.height)
+        return drawing.render(self._planes, view, self.states, colour_table(palette, self.states))
 
     def draw(
         self,
@@ -199,7 +214,7 @@ class World:
         if viewport is not None:
             x, y, width, height = viewport
         shown = region_within(region, self.width, self.height)
-        view = drawing.View(shown, *width_and_height("viewport", (width, height)))
+        view = View(shown, *width_and_height("viewport", (width, height)))
         with self.device.active():
             painter = drawing.Painter(
                 self._planes, view, self.states, colour_table(palette, self.states)
@@ -207,6 +222,53 @@ class World:
             painter.paint(Region(0, 0, width, height), framebuffer, (x, y + height - 1), -1)
             framebuffer.viewport = before
             framebuffer.use()
+
+    def save(
+        self,
+        path: FileName,
+        scale: int = 1,
+        *,
+        fit: Size | None = None,
+        region: Box | None = None,
+        palette: PaletteChoice = None,
+    ) -> None:
+        """Writes a snapshot (.npz), the cells (.npy), or a picture (.png) as `render` draws it."""
+        saving.save(self, path, Look(scale, fit, region, palette))
+
+    def record(
+        self,
+        path: FileName,
+        steps: int,
+        every: int = 1,
+        *,
+        fps: float = recording.DEFAULT_FPS,
+        scale: int = 1,
+        fit: Size | None = None,
+        region: Box | None = None,
+        palette: PaletteChoice = None,
+    ) -> None:
+        """Advances `steps`, with a frame at the start, after each `every` steps and at the end.
+
+        `path` is a .gif, .mp4 or .webm, or numbered PNG files such as frame-%04d.png.
+        """
+        end = self.generation + whole_number("steps", steps)
+        every = whole_number("every", every, 1)
+        with recording.Recorder(self, path, Look(scale, fit, region, palette), fps) as recorder:
+            recorder.sample()
+            while self.generation < end:
+                self.step(min(every, end - self.generation))
+                recorder.sample()
+
+    def statistics(self) -> dict[str, int | None]:
+        """The generation, the population, each state's count and the bounding box: a CSV row."""
+        counts = self.counts()
+        box = self.bounding_box() or (None,) * 4
+        return {
+            "generation": self.generation,
+            "population": sum(counts.values()) - counts[0],
+            **{f"state_{state}": count for state, count in counts.items()},
+            **{f"box_{name}": value for name, value in zip(Region._fields, box, strict=True)},
+        }
 
     def copy(self, *, device: DeviceChoice = None, path: str | None = None) -> Self:
         """An independent world with the same future, by default on the same device and path."""
@@ -217,6 +279,13 @@ class World:
         twin._allocate((self.width, self.height), device, path)
         transfer.copy_planes(self._planes, twin._planes)
         return twin
+
+    def restore(self, other: Self) -> None:
+        """Takes the cells and the generation of a copy of this world."""
+        if (other.width, other.height, other.rule) != (self.width, self.height, self.rule):
+            raise ValueError(f"{self!r} cannot be restored from {other!r}")
+        if other is not self:
+            transfer.copy_planes(other._planes, self._planes)
 
     def move_to(self, device: DeviceChoice, path: str | None = None) -> None:
         self._stepper = self.copy(device=find_device(device), path=path)._stepper
@@ -234,6 +303,11 @@ class World:
         if copy is False:
             raise ValueError("a world lives on a device, so an array of it is always a copy")
         return np.asarray(self.to_numpy(), dtype)
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        png.write_png(file, self.render(fit=NOTEBOOK_SIZE))
+        return file.getvalue()
 
     def __repr__(self) -> str:
         return (

@@ -1,0 +1,52 @@
+"""The `gpuca` command."""
+
+import argparse
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import NoReturn
+
+from gpuca import __version__
+from gpuca.cli import bench, info, run, verify, view
+from gpuca.cli.exits import Exit
+from gpuca.cli.options import add_device_options
+from gpuca.errors import GpucaError
+
+COMMANDS = {"run": run, "view": view, "info": info, "verify": verify, "bench": bench}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="gpuca", description="Life and falling sand on the GPU.")
+    parser.add_argument("--version", action="version", version=f"gpuca {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        add_device_options(command)
+        command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        arguments = build_parser().parse_args(words)
+        return int(arguments.execute(arguments))
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except (GpucaError, ValueError) as error:
+        message = str(error)
+    except MemoryError:
+        message = "out of memory"
+    except Exception as error:
+        # Python's own status would be 1, which means a mismatch.
+        traceback.print_exc()
+        message = f"internal error: {error!r}"
+    print("gpuca: error:", *message.splitlines(), file=sys.stderr)
+    return Exit.ERROR

@@ -7,8 +7,8 @@ import weakref
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
 
 import moderngl
 
@@ -118,6 +118,16 @@ class Device:
                     self._binding.unbind()
                     if before:
                         before.bind()
+
+    @contextmanager
+    def tuned(self, **changes: Any) -> Iterator[None]:
+        """Worlds made inside this keep a `Tuning` with these fields changed."""
+        before = self.tuning
+        self.tuning = replace(before, **changes)
+        try:
+            yield
+        finally:
+            self.tuning = before
 
     def close(self) -> None:
         """Call this before destroying a context that you wrapped. Its worlds become unusable."""

@@ -1,48 +1,18 @@
 """The palette pass, into a framebuffer or an array."""
 
-from dataclasses import dataclass
 from itertools import product
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.errors import TooLargeError
-from gpuca.geometry import Region
+from gpuca.geometry import Region, View
 from gpuca.gpu.device import Surface
 from gpuca.gpu.planes import Band, Planes
 
-MAX_SHRINK = 4096
-"""Cells a pixel, each way. A pixel's sum of colours then fits in 32 bits."""
-MAX_PIXELS = 1 << 29
 TILE = 2048
 LOOP_TURNS = 30_000
 """For one pixel in one draw. llvmpipe silently ends loops after 65,535."""
-
-
-@dataclass(frozen=True)
-class View:
-    """A region, drawn at a size in pixels."""
-
-    region: Region
-    width: int
-    height: int
-
-    def __post_init__(self) -> None:
-        if self.width * self.height > MAX_PIXELS:
-            raise TooLargeError(
-                f"a picture of {self.width}x{self.height} is past the limit of {MAX_PIXELS:,} "
-                "pixels: use a smaller scale, a fit or a region"
-            )
-        if max(self.region.width / self.width, self.region.height / self.height) > MAX_SHRINK:
-            raise TooLargeError(
-                f"a picture of {self.width}x{self.height} is too small: a pixel can cover at "
-                f"most {MAX_SHRINK} cells each way"
-            )
-
-    @property
-    def shaded(self) -> bool:
-        return self.width < self.region.width or self.height < self.region.height
 
 
 def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArray[np.int32]:
@@ -123,20 +93,19 @@ class Painter:
 
 
 def render(
-    planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8], channels: int
+    planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8]
 ) -> NDArray[np.uint8]:
-    """(height, width, channels): red alone, or red, green and blue."""
-    picture = np.empty((view.height, view.width, channels), np.uint8)
+    """RGB (height, width, 3)."""
+    picture = np.empty((view.height, view.width, 3), np.uint8)
     size = min(TILE, view.width), min(TILE, view.height)
     with planes.device.active():
         painter = Painter(planes, view, states, colours)
-        name, components = ("red", 1) if channels == 1 else ("colour", 4)
-        target = planes.device.scratch(name, size, components, "f1").framebuffer
+        target = planes.device.scratch("picture", size, 4, "f1").framebuffer
         for y, x in product(range(0, view.height, TILE), range(0, view.width, TILE)):
             part = picture[y : y + TILE, x : x + TILE]
             height, width, _ = part.shape
             painter.paint(Region(x, y, width, height), target, (0, 0), 1)
             pixels = np.ascontiguousarray(part)
-            target.read_into(pixels, (0, 0, width, height), components=channels)
+            target.read_into(pixels, (0, 0, width, height), components=3)
             part[...] = pixels
     return picture

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed, runs_in
+from gpuca.geometry import MAX_SIDE
 from gpuca.gpu.programs import Defines
 from gpuca.gpu.tuning import Tuning
-
-MAX_HEIGHT = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Layout:
 
 
 def max_width(planes: int, max_texture_side: int) -> int:
-    return max_texture_side * 128 // Layout(1, 1, planes).stride
+    return min(MAX_SIDE, max_texture_side * 128 // Layout(1, 1, planes).stride)
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,10 @@ class Extent:
 def plan_bands(layout: Layout, tuning: Tuning, max_texture_side: int) -> tuple[list[Extent], int]:
     """The bands from the top down, and the depth of their halos: 0 if there is one band."""
     widest = max_width(layout.planes, max_texture_side)
-    if layout.width > widest or layout.height > MAX_HEIGHT:
+    if layout.width > widest:
         raise TooLargeError(
             f"a world of {layout.width}x{layout.height} is past the limit, "
-            f"{widest}x{MAX_HEIGHT} for this rule on this device"
+            f"a width of {widest} for this rule on this device"
         )
     most = max(
         4, min(max_texture_side, tuning.band_rows, tuning.band_bytes // (16 * layout.texels))

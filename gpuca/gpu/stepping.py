@@ -61,8 +61,8 @@ class Stepper:
     def _depths_worth_compiling(self, steps: int) -> list[int]:
         layout, asked = self.planes.layout, self.planes.device.work_asked
         asked[self._defines] += steps * max(layout.width * layout.height, PASS_OVERHEAD)
-        affordable = max(1, asked[self._defines] / self._tuning.work_per_stage)
-        return [depth for depth in self._depths if depth <= affordable]
+        work, cost = asked[self._defines], self._tuning.work_per_stage
+        return [depth for depth in self._depths if depth == 1 or depth * cost <= work]
 
     def _pass(self, depth: int, watch: Callable[[], object] | None) -> bool:
         planes, waited = self.planes, False

@@ -7,8 +7,8 @@ from gpuca.reference.checksum import checksum
 from gpuca.reference.life import life_step, soup
 from gpuca.reference.picture import picture
 from gpuca.reference.sand import loose_grains, pour, sand_step
-from gpuca.rules.lifelike import LifeLike
 from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.lifelike import LifeLike
 
 __all__ = [
     "checksum",

@@ -16,9 +16,9 @@ REACH = 1 << 22
 
 @dataclass(frozen=True)
 class ClassicSand:
-    name: str = "sand"
-    states: tuple[int, ...] = (EMPTY, BROWN, WALL, YELLOW, WHITE)
-    kernel: Kernel = Kernel(
+    name = "sand"
+    states = (EMPTY, BROWN, WALL, YELLOW, WHITE)
+    kernel = Kernel(
         (("RULE", "margolus.glsl"), ("BLOCK_RULE", "sand.glsl"), ("PRESENCE_PLANE", "1")),
         outside=WALL,
         in_blocks=True,

@@ -1,0 +1,1 @@
+"""The window of `gpuca view`. Only window.py needs a display."""

@@ -1,0 +1,5 @@
+import sys
+
+from gpuca.cli import main
+
+sys.exit(main())

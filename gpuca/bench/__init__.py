@@ -1,0 +1,1 @@
+"""The benchmark harness, and the workloads of `gpuca bench`."""

@@ -1,0 +1,94 @@
+"""Workloads for all that is not plain stepping."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca import Device, World, load, reference
+from gpuca.bench.harness import Contender, Trial
+from gpuca.geometry import Size
+from gpuca.palettes import colour_table
+
+SMALL, LARGE, HUGE = (320, 200), (4096, 4096), (16384, 16384)
+SINGLE_STEPS, GIF_FRAMES, GIF_EVERY, GIF_SCALE = 1000, 301, 20, 3
+
+
+def returning(function: Callable[[], object], wanted: Any) -> Trial:
+    got: list[Any] = []
+    return Trial(lambda: got.append(function()), lambda: np.array_equal(got[0], wanted))
+
+
+def feature_contenders(device: Device, path: str, folder: Path) -> list[Contender]:
+    """`folder` takes the files that they write."""
+
+    @cache
+    def scene(name: str, size: Size) -> World:
+        return load(name, size, device=device, path=path)
+
+    @cache
+    def answer(function: Callable[..., object], *more: object) -> object:
+        return function(scene("life", LARGE).to_numpy(), *more)
+
+    @cache
+    def later(name: str, steps: int) -> NDArray[np.uint8]:
+        start = scene(name, SMALL)
+        return reference.run(start.to_numpy(), start.dynamics, steps)
+
+    def population() -> Trial:
+        world = scene("life", LARGE)
+        return returning(lambda: world.population, answer(np.count_nonzero))
+
+    def checksum() -> Trial:
+        return returning(scene("life", LARGE).checksum, answer(reference.checksum))
+
+    def single_steps() -> Trial:
+        world = scene("life", SMALL).copy()
+
+        def run() -> object:
+            for _ in range(SINGLE_STEPS):
+                world.step()
+            return world.to_numpy()
+
+        return returning(run, later("life", SINGLE_STEPS))
+
+    def gif() -> Trial:
+        from PIL import Image
+
+        world, steps = scene("sand", SMALL).copy(), (GIF_FRAMES - 1) * GIF_EVERY
+        file = folder / "pour.gif"
+
+        def is_right() -> bool:
+            wanted = colour_table(None, world.states)[later("sand", steps)]
+            with Image.open(file) as image:
+                image.seek(GIF_FRAMES - 1)
+                last = np.asarray(image.convert("RGB"))
+            return np.array_equal(last[::GIF_SCALE, ::GIF_SCALE], wanted)
+
+        return Trial(lambda: world.record(file, steps, GIF_EVERY, scale=GIF_SCALE), is_right)
+
+    snapshot = folder / "soup.npz"
+
+    def reloaded() -> str:
+        return load(snapshot, device=device, path=path).checksum()
+
+    def save() -> Trial:
+        world = scene("life", HUGE)
+        return Trial(lambda: world.save(snapshot), lambda: reloaded() == world.checksum())
+
+    def load_again() -> Trial:
+        world = scene("life", HUGE)
+        world.save(snapshot)
+        return returning(reloaded, world.checksum())
+
+    return [
+        Contender("single-steps-320x200", SINGLE_STEPS, "steps", single_steps),
+        Contender("gif-320x200", GIF_FRAMES, "frames", gif),
+        Contender("population-4096x4096", 4096**2, "cells", population),
+        Contender("checksum-4096x4096", 4096**2, "cells", checksum),
+        Contender("save-16384x16384", 16384**2, "cells", save),
+        Contender("load-16384x16384", 16384**2, "cells", load_again),
+    ]

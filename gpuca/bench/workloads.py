@@ -1,0 +1,87 @@
+"""The named stepping workloads. answers.json has the reference's checksum for the end of each."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from gpuca import Blank, Device, Sand, World, load
+from gpuca.bench.harness import Contender, Trial
+from gpuca.geometry import Size
+from gpuca.rules.randomness import Purpose, keys, random_words
+from gpuca.rules.sand import BROWN, EMPTY, WHITE, YELLOW
+
+UPDATES = "cell updates"
+
+
+def scattered_grains(size: Size, **where: Any) -> Sand:
+    """30% grains, from gpuca's own hash so that no NumPy release can change them."""
+    world = Sand(Blank(*size), **where)
+    tenths = np.array([EMPTY] * 7 + [BROWN, YELLOW, WHITE], np.uint8)
+    key, x = keys(0, Purpose.SOUP, 0, 1)[0], np.arange(world.width)
+    for top in range(0, world.height, 64):
+        y = np.arange(top, min(top + 64, world.height))[:, None]
+        world.write(tenths[random_words(key, x, y) % 10], 0, top)
+    return world
+
+
+@dataclass(frozen=True)
+class Workload:
+    family: str
+    build: Callable[..., World]
+    size: Size
+    steps: int
+    hardware_only: bool = False
+    """Left out on a software driver unless it is asked for."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.family}-{self.size[0]}x{self.size[1]}"
+
+    def contender(self, device: Device, path: str) -> Contender:
+        start = cache(partial(self.build, size=self.size, device=device, path=path))
+
+        def prepare() -> Trial:
+            with device.tuned(work_per_stage=0):  # so that the first run compiles all there is
+                world = start().copy()
+            world.wait()
+
+            def run() -> None:
+                world.step(self.steps)
+                world.wait()
+
+            return Trial(run, lambda: world.checksum() == answers()[self.name])
+
+        width, height = self.size
+        facts = {"family": self.family, "width": width, "height": height, "steps": self.steps}
+        return Contender(self.name, width * height * self.steps, UPDATES, prepare, facts)
+
+
+@cache
+def answers() -> dict[str, str]:
+    return dict(json.loads(files("gpuca.bench").joinpath("answers.json").read_bytes()))
+
+
+LIFE_STEPS = {(320, 200): 10000, (1024, 1024): 4096, (4096, 4096): 1024, (16384, 16384): 64}
+SAND_STEPS = {(320, 200): 2048, (1024, 1024): 512, (4096, 4096): 256, (16384, 16384): 32}
+
+FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
+    "life": (partial(load, "life"), LIFE_STEPS),
+    "torus": (partial(load, "life", boundary="torus"), {**LIFE_STEPS, (4001, 3999): 1024}),
+    "daynight": (partial(load, "life", rule="B3678/S34678"), LIFE_STEPS),
+    "sand": (scattered_grains, SAND_STEPS),
+    "pour": (partial(load, "sand"), SAND_STEPS),
+}
+
+WORKLOADS = [
+    *(
+        Workload(family, build, size, steps)
+        for family, (build, sizes) in FAMILIES.items()
+        for size, steps in sorted(sizes.items())
+    ),
+    Workload("life", partial(load, "life"), (32768, 32768), 64, hardware_only=True),
+]

@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from gpuca.gpu.device import PATHS
+from gpuca.rules.dynamics import BOUNDARIES
+from gpuca.scenes import SCENES
+
+WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density")
+SOURCE_HELP = f"a scene ({', '.join(SCENES)}), a snapshot (.npz) or an array (.npy)"
+
+
+def size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d+)\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d+)\s*", text)
+    if not match:
+        raise ArgumentTypeError(f"{text!r} is not a size such as 320x200")
+    return int(match[1]), int(match[2])
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not re.fullmatch(r"\d+(_\d+)*", text.strip()) or int(text) < least:
+            raise ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
+        return int(text)
+
+    return whole_number
+
+
+def add_device_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("device")
+    group.add_argument(
+        "--device",
+        metavar="INDEX|NAME|hardware",
+        help="as `gpuca info` lists them (default: hardware if there is any)",
+    )
+    group.add_argument("--path", choices=PATHS, help="default: compute if the driver has it")
+
+
+def add_world_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("world")
+    group.add_argument("--size", type=size, metavar="WxH", help="of a scene (default: 320x200)")
+    group.add_argument("--seed", type=at_least(0), metavar="S", help="up to 2^64 - 1 (default: 0)")
+    group.add_argument("--rule", metavar="R", help="a Life-like rule (default: B3/S23)")
+    group.add_argument("--boundary", type=str.lower, choices=BOUNDARIES, help="default: dead")
+    group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
+    group.add_argument(
+        "--palette",
+        metavar="P",
+        help="default, paper, phosphor, amber, dusk, vga, a file, or colours as in navy,ffcc00",
+    )
+
+
+def world_options(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in WORLD_OPTIONS}

@@ -1,0 +1,123 @@
+"""Run a world with no window, and write pictures, recordings, snapshots and statistics."""
+
+import json
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+from gpuca import load
+from gpuca.cli.exits import Exit
+from gpuca.cli.journal import Journal, command_of, find_checkpoint
+from gpuca.cli.options import SOURCE_HELP, add_world_options, at_least, size, world_options
+from gpuca.cli.outputs import check_names
+from gpuca.cli.runner import Runner
+from gpuca.recording import DEFAULT_FPS
+from gpuca.stability import LONGEST_PERIOD
+
+ENDINGS = {
+    "steps": "",
+    "stable": ", stable",
+    "limit": ", not stable at the limit",
+    "interrupted": ", interrupted",
+}
+
+
+def region(text: str) -> tuple[int, ...]:
+    match = re.fullmatch(r"(\d+),(\d+),(\d+)[,x](\d+)", text.replace(" ", "").lower())
+    if not match:
+        raise ArgumentTypeError(f"{text!r} is not X,Y,W,H, such as 100,50,64,48")
+    return tuple(map(int, match.groups()))
+
+
+def checksum(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{16}", text.strip().lower()):
+        raise ArgumentTypeError(f"{text!r} is not a checksum of 16 hex digits")
+    return text.strip().lower()
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    positive = at_least(1)
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE_HELP)
+    add("--steps", type=at_least(0), required=True, metavar="N", help="how many more to take")
+    add_world_options(parser)
+
+    add = parser.add_argument_group("outputs").add_argument
+    kinds = ".png, .npy, .npz, .gif, .mp4, .webm, or frames as in frame-%%04d.png"
+    add("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
+    add("--stats", metavar="FILE.csv", help="population, state counts and bounding box")
+    add("--every", type=positive, default=1, metavar="N", help="steps a frame or row (default: 1)")
+    add("--fps", type=float, default=DEFAULT_FPS, help=f"default: {DEFAULT_FPS}")
+    add("--scale", type=positive, default=1, metavar="K", help="pixels a cell (default: 1)")
+    add("--fit", type=size, metavar="WxH", help="fit pictures in this, shaded by density")
+    add("--region", type=region, metavar="X,Y,W,H", help="show only these cells")
+    add("--json", action="store_true", help="print the result as one JSON object")
+
+    add = parser.add_argument_group("long runs and checks").add_argument
+    add("--checkpoint-every", type=positive, metavar="N", help="keep the .npz output current")
+    add("--resume", action="store_true", help="go on from that checkpoint, if there is one")
+    add("--until-stable", action="store_true", help="stop when Life repeats or sand is at rest")
+    longest = f"that --until-stable finds (default: {LONGEST_PERIOD})"
+    add("--longest-period", type=positive, default=LONGEST_PERIOD, metavar="N", help=longest)
+    add("--expect", type=checksum, metavar="CHECKSUM", help="exit with 1 unless it ends with this")
+
+
+def execute(arguments: Namespace) -> Exit:
+    check_names(arguments)
+    where = {"device": arguments.device, "path": arguments.path}
+    if checkpoint := find_checkpoint(arguments):
+        world, journal = load(checkpoint[0], **where), checkpoint[1]
+    else:
+        world = load(arguments.source, **world_options(arguments), **where)
+        journal = Journal(command_of(arguments), world.generation)
+
+    runner = Runner(world, journal, arguments)
+    runner.run()
+    result = result_of(runner, arguments)
+    print(json.dumps(result) if arguments.json else summary(result))
+
+    if runner.stop.exit is not None and not runner.complete:
+        return runner.stop.exit
+    if result["stopped"] == "limit":
+        return Exit.NOT_STABLE
+    if arguments.expect not in (None, result["checksum"]):
+        print(
+            f"gpuca: the checksum is {result['checksum']}, not {arguments.expect}", file=sys.stderr
+        )
+        return Exit.MISMATCH
+    return Exit.OK
+
+
+def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
+    world = runner.world
+    if not runner.complete:
+        stopped = "interrupted"
+    elif arguments.until_stable:
+        stopped = "stable" if runner.stable else "limit"
+    else:
+        stopped = "steps"
+    return {
+        "generation": world.generation,
+        "population": world.population,
+        "checksum": world.checksum(),
+        "width": world.width,
+        "height": world.height,
+        "seed": world.seed,
+        "rule": world.rule,
+        "boundary": world.boundary,
+        "stopped": stopped,
+        "period": runner.journal.period if runner.stable else None,
+        "renderer": world.device.renderer,
+        "driver": world.device.driver,
+        "path": world.path,
+        "seconds": round(runner.seconds, 6),
+    }
+
+
+def summary(result: dict[str, Any]) -> str:
+    ending = ENDINGS[result["stopped"]] + (" with period {period}" if result["period"] else "")
+    return (
+        "generation {generation}" + ending + ": population {population}, checksum {checksum} "
+        "({width}x{height}, {seconds:.2f} s, {path} path on {renderer})"
+    ).format(**result)

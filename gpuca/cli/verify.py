@@ -1,0 +1,25 @@
+"""Check this driver against the numpy reference."""
+
+from argparse import ArgumentParser, Namespace
+
+from gpuca import find_device
+from gpuca.cli.exits import Exit
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def execute(arguments: Namespace) -> Exit:
+    from gpuca.verification import verify
+
+    device = find_device(arguments.device)
+    paths = (device.choose_path(arguments.path),) if arguments.path else device.paths
+    print(f"{device.renderer}, OpenGL {device.driver}")
+    faults = []
+    for verdict in verify(device, paths):
+        outcome = f"FAILED at {verdict.fault}" if verdict.fault else "ok"
+        print(f"  {verdict.path:9} {verdict.case:30} {outcome}", flush=True)
+        faults.append(verdict.fault is not None)
+    print(f"{len(faults) - sum(faults)} of {len(faults)} checks agree with the reference")
+    return Exit.MISMATCH if any(faults) else Exit.OK

@@ -1,0 +1,161 @@
+"""Snapshots: a zip of .npy members that `numpy.load` opens too. docs/files.md has the format."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.arguments import MAX_GENERATION, checked_seed, one_of, whole_number
+from gpuca.errors import FileFormatError
+from gpuca.formats.files import FileName
+from gpuca.formats.npy import BAD_ARRAY
+from gpuca.formats.packing import Packed, runs_in
+from gpuca.rules.dynamics import BOUNDARIES, Dynamics
+from gpuca.rules.lifelike import LifeLike
+from gpuca.rules.sand import ClassicSand, Source
+
+FORMAT, VERSION = "gpuca snapshot", 1
+CHUNK_BYTES = 1 << 21
+MAX_MEMBER_BYTES = 1 << 24
+DAMAGE = (
+    *BAD_ARRAY,
+    zipfile.BadZipFile,
+    zlib.error,
+    LookupError,
+    MemoryError,
+    OSError,
+    RuntimeError,
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    width: int
+    height: int
+    generation: int
+    dynamics: Dynamics
+    checksum: str
+    run: dict[str, Any] | None = None
+    """The command that wrote it, and how far that got."""
+
+
+def digest(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+def chunk_name(top: int) -> str:
+    return f"rows_{top:07d}"
+
+
+def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], Packed]) -> None:
+    """`rows(top, end)` supplies the cells, a chunk at a time."""
+    dynamics = header.dynamics
+    chunk_rows = max(1, CHUNK_BYTES // (4 * dynamics.planes * runs_in(header.width)))
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "width": header.width,
+        "height": header.height,
+        "generation": header.generation,
+        "rule": dynamics.rule.name,
+        "boundary": dynamics.boundary,
+        "seed": dynamics.seed,
+        "sources": [asdict(source) for source in dynamics.sources],
+        "chunk_rows": chunk_rows,
+        "checksum": header.checksum,
+        "run": header.run,
+    }
+    text = json.dumps({**fields, "digest": digest(fields)})
+    with zipfile.ZipFile(file, "w") as archive:
+
+        def add(name: str, array: NDArray[Any]) -> None:
+            member = io.BytesIO()
+            np.lib.format.write_array(member, array, allow_pickle=False)
+            # Deflating a dense soup takes far longer than writing it, and saves little.
+            sparse = 2 * np.count_nonzero(array) < array.size
+            method = zipfile.ZIP_DEFLATED if sparse else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getbuffer(), method, 1)
+
+        add("header", np.array(text.encode()))
+        for top in range(0, header.height, chunk_rows):
+            add(chunk_name(top), rows(top, min(top + chunk_rows, header.height)))
+
+
+class SnapshotReader:
+    def __init__(self, file: IO[bytes], path: FileName) -> None:
+        self._path = path
+        with self._reading():
+            self._archive = zipfile.ZipFile(file)
+            if "header.npy" not in self._archive.namelist():
+                raise FileFormatError(f"{path} is not a gpuca snapshot: save a bare array as .npy")
+            fields = json.loads(self._member("header").item())
+            if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+                raise ValueError("the header is not gpuca's")
+            if fields["version"] != VERSION:
+                raise FileFormatError(
+                    f"{path} has format version {fields['version']!r}, and this gpuca reads "
+                    f"version {VERSION}: upgrade gpuca"
+                )
+            if fields.pop("digest") != digest(fields):
+                raise ValueError("the header does not match its digest")
+            self._chunk_rows = whole_number("chunk_rows", fields["chunk_rows"], 1)
+            self.header = Header(
+                whole_number("width", fields["width"], 1),
+                whole_number("height", fields["height"], 1),
+                whole_number("generation", fields["generation"], 0, MAX_GENERATION),
+                dynamics_of(fields),
+                fields["checksum"],
+                fields["run"],
+            )
+
+    def chunks(self) -> Iterator[tuple[int, Packed]]:
+        """Each chunk's first row, and its packed rows."""
+        header = self.header
+        for top in range(0, header.height, self._chunk_rows):
+            rows = min(self._chunk_rows, header.height - top)
+            with self._reading():
+                chunk = self._member(chunk_name(top))
+                shape = rows, header.dynamics.planes, runs_in(header.width)
+                if chunk.shape != shape or chunk.dtype != "<u4":
+                    raise ValueError(f"the rows from {top} have the wrong shape or type")
+                if header.width % 32 and np.any(chunk[..., -1] >> header.width % 32):
+                    raise ValueError(f"the rows from {top} have cells past the width")
+            yield top, chunk
+
+    def damaged(self, cause: object) -> FileFormatError:
+        return FileFormatError(f"{self._path} is cut off, altered or not a snapshot ({cause})")
+
+    def _member(self, name: str) -> NDArray[Any]:
+        with self._archive.open(f"{name}.npy") as member:
+            content = member.read(MAX_MEMBER_BYTES + 1)
+        if len(content) > MAX_MEMBER_BYTES:
+            raise ValueError(f"{name} is too long")
+        array: NDArray[Any] = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+        return array
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except FileFormatError:
+            raise
+        except DAMAGE as error:
+            raise self.damaged(error) from None
+
+
+def dynamics_of(fields: dict[str, Any]) -> Dynamics:
+    seed = checked_seed(fields["seed"])
+    if fields["rule"] == ClassicSand.name:
+        return Dynamics(
+            ClassicSand(), "closed", seed, tuple(Source(**s) for s in fields["sources"])
+        )
+    boundary = one_of("boundary", fields["boundary"], BOUNDARIES)
+    return Dynamics(LifeLike.parse(fields["rule"]), boundary, seed)
