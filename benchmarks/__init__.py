@@ -1,0 +1,1 @@
+"""Benchmarks beside other programs. Run `python -m benchmarks` from the checkout."""

@@ -1,0 +1,67 @@
+"""Races gpuca against whichever of its peers are installed."""
+
+import shutil
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tqdm import tqdm
+
+import gpuca
+from benchmarks import peers
+from benchmarks.commands import first_picture
+from gpuca.bench.features import feature_contenders
+from gpuca.bench.harness import Contender, race
+from gpuca.bench.report import report_of, table
+from gpuca.bench.workloads import WORKLOADS
+
+SIDE = 4096
+
+
+def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contender]]:
+    """Each of our contenders with a peer."""
+    path = device.paths[0]
+    workloads = {workload.name: workload for workload in WORKLOADS}
+    ours = {name: workload.contender(device, path) for name, workload in workloads.items()}
+    ours |= {contender.name: contender for contender in feature_contenders(device, path, folder)}
+    fragment = workloads["life-4096x4096"].contender(device, "fragment")
+    torus, numpy = ours["torus-4096x4096"], peers.on_torus("numpy", SIDE, 16, peers.numpy_life)
+    numpy_sum = peers.numpy_sum(SIDE)
+
+    pairs = [
+        (torus, numpy),
+        (replace(fragment, name="life-4096x4096, fragment"), numpy),
+        (ours["population-4096x4096"], numpy_sum),
+        (ours["checksum-4096x4096"], numpy_sum),
+    ]
+    if shutil.which("bgolly"):
+        pairs.append((ours["life-4096x4096"], peers.quicklife(SIDE, 1024, folder)))
+    if shutil.which("cc"):
+        pairs.append((ours["sand-4096x4096"], peers.c_sand(SIDE, 256, folder)))
+    if find_spec("scipy"):
+        pairs.append((torus, peers.on_torus("scipy", SIDE, 4, peers.scipy_life)))
+    if find_spec("cax"):
+        pairs.append((ours["torus-1024x1024"], peers.on_torus("cax", 1024, 32, peers.cax_life)))
+    if device.hardware and find_spec("torch") and import_module("torch").cuda.is_available():
+        pairs.append((torus, peers.on_torus("torch", SIDE, 1024, peers.torch_life)))
+    return pairs
+
+
+def main() -> None:
+    device = gpuca.find_device()
+    with TemporaryDirectory() as name:
+        pairs = matches(device, Path(name))
+        contenders = list({one.name: one for pair in pairs for one in pair}.values())
+        contenders += [first_picture(Path(name), warm) for warm in (True, False)]
+        results = race(contenders, 5, partial(tqdm, disable=None, leave=False))
+    print(*table(report_of(results, device, device.paths[0])), "", sep="\n")
+    best = {result.contender.name: result.best for result in results}
+    for ours, peer in pairs:
+        print(f"{ours.name:30}{best[ours.name] / best[peer.name]:8.1f} x {peer.name}")
+
+
+if __name__ == "__main__":
+    main()

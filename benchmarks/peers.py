@@ -1,0 +1,137 @@
+"""Other programs, as contenders. Each starts from gpuca's cells, and is checked."""
+
+import ctypes
+import subprocess
+import timeit
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import gpuca
+from benchmarks.golly import bgolly, read_rle, write_rle
+from gpuca.bench.features import returning
+from gpuca.bench.harness import Contender, Trial
+from gpuca.bench.workloads import UPDATES, scattered_grains
+from gpuca.rules.sand import GRAINS
+
+Cells = NDArray[np.uint8]
+
+
+def quicklife(side: int, steps: int, folder: Path) -> Contender:
+    """On Golly's unbounded plane, which is its fastest. A wide dead margin gives the same cells."""
+    pattern, output = folder / "soup.rle", folder / "later.rle"
+
+    @cache
+    def set_up() -> tuple[int, bool, float]:
+        soup = gpuca.load("life", (side, side)).to_numpy()
+        write_rle(pattern, soup, "B3/S23")
+        plane = gpuca.Life(np.pad(soup, steps))
+        plane.step(steps)
+        bgolly(pattern, steps, output)
+        same_cells = np.array_equal(read_rle(output), plane.to_numpy(plane.bounding_box()))
+        loading = min(timeit.repeat(lambda: bgolly(pattern, 0), number=1, repeat=5))
+        return plane.population, same_cells, loading
+
+    def prepare() -> Trial:
+        population, same_cells, loading = set_up()
+        trial = returning(lambda: bgolly(pattern, steps), population)
+        return Trial(trial.run, lambda: same_cells and trial.is_right(), loading)
+
+    return Contender(f"bgolly-{side}x{side}", side * side * steps, UPDATES, prepare)
+
+
+def on_torus(name: str, side: int, steps: int, run: Callable[[Cells, int], Any]) -> Contender:
+    @cache
+    def set_up() -> tuple[Cells, Cells]:
+        world = gpuca.load("life", (side, side), boundary="torus")
+        start = world.to_numpy()
+        world.step(steps)
+        return start, world.to_numpy()
+
+    def prepare() -> Trial:
+        start, end = set_up()
+        return returning(lambda: run(start, steps), end)
+
+    return Contender(f"{name}-{side}x{side}", side * side * steps, UPDATES, prepare)
+
+
+def numpy_life(cells: Cells, steps: int) -> Cells:
+    for _ in range(steps):
+        across = cells + np.roll(cells, 1, 1) + np.roll(cells, -1, 1)
+        block = across + np.roll(across, 1, 0) + np.roll(across, -1, 0)
+        cells = ((block == 3) | ((block == 4) & (cells == 1))).view(np.uint8)
+    return cells
+
+
+def scipy_life(cells: Cells, steps: int) -> Cells:
+    from scipy.ndimage import convolve
+
+    for _ in range(steps):
+        block = convolve(cells, np.ones((3, 3), np.uint8), mode="wrap")
+        cells = ((block == 3) | ((block == 4) & (cells == 1))).view(np.uint8)
+    return cells
+
+
+def cax_life(cells: Cells, steps: int) -> Any:
+    from cax.cs.life import Life
+    from flax import nnx
+
+    birth, survival = Life.birth_survival_from_string("B3/S23")
+    life = Life(birth=birth, survival=survival, rngs=nnx.Rngs(0))
+    return np.asarray(life(cells[..., None].astype(np.float32), num_steps=steps))[..., 0]
+
+
+def torch_life(cells: Cells, steps: int, device: str = "cuda") -> Any:
+    import torch
+
+    state = torch.from_numpy(cells).to(device)
+    for _ in range(steps):
+        across = state + state.roll(1, 1) + state.roll(-1, 1)
+        block = across + across.roll(1, 0) + across.roll(-1, 0)
+        state = ((block == 3) | ((block == 4) & (state == 1))).view(torch.uint8)
+    return state.cpu().numpy()
+
+
+def numpy_sum(side: int) -> Contender:
+    world = gpuca.load("life", (side, side))
+    cells, population = world.to_numpy(), world.population
+    return Contender(
+        f"numpy-sum-{side}x{side}", cells.size, "cells", lambda: returning(cells.sum, population)
+    )
+
+
+@cache
+def classic_sand(folder: Path) -> Callable[[Cells, int], Cells]:
+    source, library = Path(__file__).with_name("classic_sand.c"), folder / "classic_sand.so"
+    subprocess.run(["cc", "-O3", "-shared", "-fPIC", source, "-o", library], check=True)
+    function = ctypes.CDLL(str(library)).classic_sand
+    function.argtypes = [ctypes.c_void_p] * 2 + [ctypes.c_long] * 3
+
+    def run(cells: Cells, steps: int) -> Cells:
+        buffers = cells.copy(), np.empty_like(cells)
+        function(*(buffer.ctypes.data for buffer in buffers), *cells.shape[::-1], steps)
+        return buffers[steps % 2]
+
+    return run
+
+
+def c_sand(side: int, steps: int, folder: Path) -> Contender:
+    """It is random and loses grains, so the check is that the sand fell and none was made."""
+    start = scattered_grains((side, side)).to_numpy()
+
+    def prepare() -> Trial:
+        run = classic_sand(folder)
+        results: list[Cells] = []
+
+        def is_right() -> bool:
+            kept = [np.sum(results[0] == grain) / np.sum(start == grain) for grain in GRAINS]
+            fell = not results[0][: steps // 2].any() and results[0][-1].all()
+            return bool(fell and min(kept) > 0.5 and max(kept) <= 1)
+
+        return Trial(lambda: results.append(run(start, steps)), is_right)
+
+    return Contender(f"c-sand-{side}x{side}", start.size * steps, UPDATES, prepare)

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+from gpuca.gpu import programs
+from gpuca.verification import CASES
+
+
+def test_this_driver_agrees_on_both_paths(command):
+    status, output, _ = command("verify")
+    assert status == 0
+    assert len(re.findall(r" ok$", output, re.MULTILINE)) == 2 * (len(CASES) + 1)
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "message"),
+    [
+        (
+            "life.glsl",
+            "    confine(pair.lower, y);",
+            "    if (y == 7 && column == 1) pair.lower.plane[0].word[0] ^= 4u;\n"
+            "    if (y == 8 && column == 1) pair.upper.plane[0].word[0] ^= 4u;",
+            r"life +FAILED at generation 1: cell \(x=130, y=7\)",
+        ),
+        (
+            "margolus.glsl",
+            "y - 1) >> 31",
+            "y - parity - 1) >> 31",
+            r"sand +FAILED at generation 2: cell",
+        ),
+        (
+            "palette.frag",
+            "colour_of(state), 1.0",
+            "colour_of(state).bgr, 1.0",
+            r"FAILED.*pixel \(x=",
+        ),
+        ("checksum.glsl", "8 * run", "4 * run", "FAILED.*the checksum is"),
+    ],
+)
+def test_a_faulty_shader_is_caught(command, device, monkeypatch, file, right, wrong, message):
+    read = programs.read_shader
+    assert right in read(file)
+    faulty = {file: read(file).replace(right, wrong)}
+    monkeypatch.setattr(programs, "read_shader", lambda name: faulty.get(name) or read(name))
+    monkeypatch.setattr(device, "_programs", type(device._programs)())
+    status, output, _ = command("verify --path fragment")
+    assert status == 1
+    assert re.search(message, output), output

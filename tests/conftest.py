@@ -1,0 +1,22 @@
+import pytest
+
+import gpuca
+from gpuca.gpu.device import PATHS
+
+
+@pytest.fixture
+def device():
+    """With no driver this is an error, and no skip."""
+    return gpuca.find_device()
+
+
+@pytest.fixture(params=PATHS)
+def path(request, device):
+    """Each path, with its deepest kernels in use from the first step."""
+    with device.tuned(work_per_stage=0):
+        yield request.param
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

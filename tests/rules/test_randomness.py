@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+import gpuca
+from gpuca.rules.randomness import Purpose, hash64, keys, random_words
+
+SEED_PAIRS = [(0, 1), (1, 2), (5, 5 + 2**32), (2**63, 0), (2**64 - 2, 2**64 - 1)]
+
+
+def strongest_correlation(a, b):
+    """Over every cyclic shift, in standard deviations of independent coins."""
+    spectra = [np.fft.fft2(2.0 * coins - 1) for coins in (a, b)]
+    return abs(np.fft.ifft2(spectra[0] * spectra[1].conj())).max() / a.size**0.5
+
+
+def test_the_host_hash_is_splitmix64():
+    assert hash64(0)[0] == 0xE220A8397B1DCDAF
+
+
+@pytest.mark.parametrize("seeds", SEED_PAIRS)
+def test_soups_of_nearby_seeds_are_not_shifted_or_permuted_copies(seeds):
+    a, b = (gpuca.load("life", (512, 256), seed).to_numpy() for seed in seeds)
+    assert strongest_correlation(a, b) < 5.5
+    words = [np.packbits(cells).view(np.uint32) for cells in (a, b)]
+    assert len(np.intersect1d(*words)) <= 1
+
+
+@pytest.mark.parametrize("seeds", SEED_PAIRS)
+def test_block_coins_of_nearby_seeds_are_independent_over_rows_and_time(seeds):
+    a, b = (
+        np.array(
+            [random_words(k, 0, np.arange(256)) >> 31 for k in keys(s, Purpose.BLOCKS, 0, 256)]
+        )
+        for s in seeds
+    )
+    assert strongest_correlation(a, b) < 5.5
+    assert abs(a.mean() - 0.5) < 0.01
+
+
+def test_a_soup_does_not_resemble_itself_shifted():
+    coins = 2.0 * gpuca.load("life", (512, 512)).to_numpy() - 1
+    overlaps = np.fft.ifft2(abs(np.fft.fft2(coins)) ** 2).real.ravel()
+    assert abs(overlaps[1:]).max() / 512 < 7

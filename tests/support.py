@@ -1,0 +1,64 @@
+"""Seeded grids, and the ways in which tests run gpuca."""
+
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_array_equal
+
+from gpuca import reference
+
+CHECKOUT = Path(__file__).parents[1]
+SIDES = (1, 2, 3, 15, 16, 17, 31, 32, 33, 64, 127, 128, 129, 143, 144, 145, 256, 321)
+CALLS = (1, 2, 5, 16, 21, 0, 35)
+
+
+def sizes(seed):
+    """Every awkward width, and every awkward height, in seeded pairs."""
+    return zip(SIDES, np.random.default_rng(seed).permutation(SIDES).tolist(), strict=True)
+
+
+def soup(width, height, seed=0):
+    return (np.random.default_rng(seed).random((height, width)) < 0.4).astype(np.uint8)
+
+
+def sandpit(width, height, seed=0):
+    states = np.array([0] * 9 + [6, 14, 15, 7], np.uint8)
+    return np.random.default_rng(seed).choice(states, (height, width))
+
+
+def drawn(*rows):
+    states = {".": 0, "o": 1, "b": 6, "#": 7, "y": 14, "w": 15}
+    return np.array([[states[letter] for letter in row] for row in rows], np.uint8)
+
+
+def assert_follows_reference(world, calls=CALLS):
+    cells = world.to_numpy()
+    for steps in calls:
+        cells = reference.run(cells, world.dynamics, steps, world.generation)
+        world.step(steps)
+        assert_array_equal(world.to_numpy(), cells, repr(world))
+
+
+def python(script, **environment):
+    """Runs a script in a new process."""
+    return subprocess.run(
+        [sys.executable, "-c", textwrap.dedent(script)],
+        env={**os.environ, **environment},
+        capture_output=True,
+        text=True,
+        timeout=200,
+    )
+
+
+def eventually(condition, seconds=60):
+    """The condition's first true value. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value

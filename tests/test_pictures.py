@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import gpuca
+from gpuca import reference
+from gpuca.palettes import NAMED, colour_table
+from tests.support import drawn, sandpit, sizes, soup
+
+KINDS = pytest.mark.parametrize(("kind", "grid"), [(gpuca.Life, soup), (gpuca.Sand, sandpit)])
+
+
+def assert_drawn_right(world, cells, **look):
+    rgb = world.render(**look, palette="dusk")
+    colours = colour_table("dusk", world.states)
+    assert_array_equal(rgb, reference.picture(cells, colours, rgb.shape[1], rgb.shape[0]))
+    return rgb.shape[1], rgb.shape[0]
+
+
+def test_default_colours():
+    vga = [[0, 0, 0], [170, 85, 0], [170, 170, 170], [255, 255, 85], [255, 255, 255]]
+    assert_array_equal(gpuca.Sand(drawn(".b#yw")).render(), np.array([vga], np.uint8), strict=True)
+    assert gpuca.Life(drawn("o", ".")).render().tolist() == [[[255, 255, 255]], [[0, 0, 0]]]
+
+
+@KINDS
+def test_scaled_pictures_are_the_palette_of_each_cell(kind, grid):
+    for scale, (width, height) in enumerate(sizes(0)):
+        cells, scale = grid(width, height), scale % 3 + 1
+        wanted = colour_table(None, kind(cells).states)[cells].repeat(scale, 0).repeat(scale, 1)
+        assert_array_equal(kind(cells).render(scale), wanted)
+
+
+@KINDS
+@pytest.mark.parametrize("band_rows", [4, 23, 1000])
+def test_fitted_pictures_and_regions_follow_the_reference(device, kind, grid, band_rows):
+    cells = grid(333, 211)
+    with device.tuned(band_rows=band_rows):
+        world = kind(cells)
+    assert assert_drawn_right(world, cells, fit=(100, 100)) == (100, 63)
+    assert assert_drawn_right(world, cells, fit=(1000, 500)) == (666, 422)
+    for fit in (1, 1), (7, 300), (332, 211):
+        assert_drawn_right(world, cells, fit=fit)
+    for look in {"scale": 3}, {"fit": (20, 20)}:
+        assert_drawn_right(world, cells[17:120, 31:200], region=(31, 17, 169, 103), **look)
+
+
+def test_a_picture_larger_than_a_texture():
+    cells = soup(9000, 3)
+    assert assert_drawn_right(gpuca.Life(cells), cells, scale=2) == (18000, 6)
+    assert assert_drawn_right(gpuca.Life(cells.T), cells.T, scale=2) == (6, 18000)
+
+
+def test_a_pixel_that_covers_more_words_than_a_loop_has_turns():
+    world = gpuca.Life(gpuca.Blank(4096, 4096))
+    world.fill(1, (0, 3072, 4096, 1024))
+    assert world.render(fit=(1, 1)).tolist() == [[[127] * 3]]
+    world.clear()
+    world.write([[1]], 4095, 4095)
+    assert world.render(fit=(1, 1)).tolist() == [[[15] * 3]]
+
+
+@pytest.mark.parametrize(
+    "look", [{"scale": 0}, {"scale": 10**4}, {"fit": (0, 4)}, {"scale": 2, "fit": (9, 9)}]
+)
+def test_impossible_pictures_are_refused(look):
+    with pytest.raises(ValueError, match=r"scale|width"):
+        gpuca.load("life").render(**look)
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_named_palettes_tell_all_states_apart(name):
+    for states in (0, 1), (0, 6, 7, 14, 15):
+        assert len({tuple(colour_table(name, states)[state]) for state in states}) == len(states)
+
+
+@pytest.mark.parametrize(
+    "palette",
+    [
+        "000080,ffcc00",
+        "navy #FC0",
+        ["Navy", (255, 204, 0)],
+        {0: "navy", 1: "#ffcc00"},
+        np.array([[0, 0, 128], [255, 204, 0], [9, 9, 9]]),
+        "mine.hex",
+        Path("mine.hex"),
+    ],
+)
+def test_ways_to_give_a_palette(palette):
+    Path("mine.hex").write_bytes(b"\xef\xbb\xbf000080\r\n\r\n #FFCC00 \r\n")
+    assert gpuca.Life([[0, 1]]).render(palette=palette).tolist() == [[[0, 0, 128], [255, 204, 0]]]
+
+
+@pytest.mark.parametrize(
+    ("palette", "message"),
+    [
+        ("papr", "did you mean paper"),
+        ("0,0,0,255,255,255", "not a colour"),
+        (["red"], "one for each"),
+        ({3: "red"}, "state 3"),
+        (["red", (0, 0, 256)], "0 to 255"),
+        ("bad.hex", "bad.hex, line 2"),
+    ],
+)
+def test_bad_palettes_say_why(palette, message):
+    Path("bad.hex").write_text("000000\nfffff\n")
+    with pytest.raises(ValueError, match=message):
+        gpuca.Life([[0, 1]]).render(palette=palette)
