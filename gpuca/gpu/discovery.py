@@ -9,7 +9,7 @@ from typing import Any
 import moderngl
 
 from gpuca.errors import DeviceError
-from gpuca.gpu import binding
+from gpuca.gpu import binding, workers
 from gpuca.gpu.device import LOCK, Device, claim_process
 
 DeviceChoice = Device | int | str | None
@@ -49,6 +49,7 @@ def open_device(index: int) -> Device | str:
     if USES_EGL:
         settings.update(backend="egl", device_index=index)
         settings.update(libegl=binding.EGL_LIBRARY, libgl=binding.GL_LIBRARY)
+    earlier_threads = workers.foreign_threads()
     for version in VERSIONS:
         with binding.set_aside():
             try:
@@ -56,7 +57,10 @@ def open_device(index: int) -> Device | str:
             except Exception as error:  # glcontext raises nothing narrower
                 failure = f"device {index}: {error}"
             else:
-                return Device(context, index)
+                device = Device(context, index)
+                if not device.hardware:
+                    workers.spread(workers.foreign_threads() - earlier_threads)
+                return device
     return failure
 
 

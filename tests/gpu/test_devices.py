@@ -151,3 +151,16 @@ def test_a_forked_child_works_or_says_to_spawn(started):
         process.join()
     """
     assert python(script).stdout.split() == (["True", "True"] if started else ["16", "1"])
+
+
+def test_software_workers_get_a_cpu_each_and_the_caller_keeps_them_all():
+    script = """
+        import os, gpuca.gpu.workers as workers, gpuca
+        cpus = sorted(os.sched_getaffinity(0))[:2]
+        os.sched_setaffinity(0, cpus)
+        before = workers.foreign_threads()
+        gpuca.load("life", device="llvmpipe")
+        used = {tuple(os.sched_getaffinity(t)) for t in workers.foreign_threads() - before}
+        print(used == {(cpu,) for cpu in cpus}, sorted(os.sched_getaffinity(0)) == cpus)
+    """
+    assert python(script).stdout == "True True\n"
