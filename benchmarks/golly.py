@@ -1,5 +1,6 @@
 """Runs Golly's `bgolly` on an array, as a peer and as an oracle for the tests."""
 
+import math
 import re
 import subprocess
 from pathlib import Path
@@ -7,13 +8,29 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuca.rules.rule import Rule
+
+ALGORITHMS = {"larger": "Larger than Life", "history": "RuleLoader", "wireworld": "RuleLoader"}
+RULES_FOLDER = "/usr/share/golly/Rules/"
+
+
+def algorithm_for(rule: Rule) -> str:
+    """bgolly does not choose for itself."""
+    return ALGORITHMS.get(rule.family, "Generations" if len(rule.states) > 2 else "QuickLife")
+
 
 def write_rle(path: Path, cells: NDArray[np.uint8], rule: str) -> None:
     """Spells out every cell, so that the header's size places the pattern."""
     height, width = cells.shape
-    letters = np.where(cells, ord("o"), ord("b")).astype(np.uint8)
+    pairs = [
+        f"{chr(ord('o') + (n - 1) // 24) * (n > 24)}{chr(ord('A') + (n - 1) % 24)}"
+        for n in range(256)
+    ]
+    letters = np.array([".", *pairs[1:]] if cells.max() > 1 else ["b", "o"], "S")[cells]
     header = f"x = {width}, y = {height}, rule = {rule}\n".encode()
-    path.write_bytes(header + b"$\n".join(row.tobytes() for row in letters) + b"!\n")
+    path.write_bytes(
+        header + b"$\n".join(row.tobytes().replace(b"\0", b"") for row in letters) + b"!\n"
+    )
 
 
 def read_rle(path: Path) -> NDArray[np.uint8]:
@@ -21,17 +38,25 @@ def read_rle(path: Path) -> NDArray[np.uint8]:
     header, _, body = path.read_text().partition("\n")
     width, height = map(int, re.findall(r"[xy] = (\d+)", header))
     cells, x, y = np.zeros((height, width), np.uint8), 0, 0
-    for digits, letter in re.findall(r"(\d*)([bo$])", body.replace("\n", "")):
+    for digits, prefix, letter in re.findall(r"(\d*)([p-y]?)([bo.A-X$])", body.replace("\n", "")):
         count = int(digits or 1)
-        if letter == "o":
-            cells[y, x : x + count] = 1
+        if letter not in "b.$":
+            state = 1 if letter == "o" else ord(letter) - ord("@")
+            cells[y, x : x + count] = state + 24 * (ord(prefix or "o") - ord("o"))
         x, y = (0, y + count) if letter == "$" else (x + count, y)
     return cells
 
 
-def bgolly(pattern: Path, steps: int, output: Path | None = None) -> int:
-    """Runs QuickLife in one leap, and returns the population."""
-    command = ["bgolly", "-a", "QuickLife", "-m", str(steps), "-i", str(max(steps, 1))]
+def bgolly(
+    pattern: Path,
+    steps: int,
+    output: Path | None = None,
+    algorithm: str = "QuickLife",
+    start: int = 0,
+) -> int:
+    """Runs on from generation `start` in one leap, and returns the population."""
+    command = ["bgolly", "-a", algorithm, "-s", RULES_FOLDER, "-m", str(start + steps)]
+    command += ["-i", str(max(1, math.gcd(start, steps)))]
     command += ["-o", str(output)] if output else []
     done = subprocess.run([*command, str(pattern)], capture_output=True, text=True, check=True)
     return int(re.findall(r"^[\d,]+: ([\d,]+)", done.stdout, re.MULTILINE)[-1].replace(",", ""))

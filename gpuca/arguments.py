@@ -42,9 +42,11 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
     return value
 
 
-def suggestion(word: str, choices: Collection[str]) -> str:
+def suggestion(word: str, choices: Collection[str], otherwise: str = "") -> str:
     close = difflib.get_close_matches(word.lower(), choices, n=1)
-    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(choices)}"
+    return (
+        f"did you mean {close[0]}?" if close else otherwise or f"choose from {', '.join(choices)}"
+    )
 
 
 def grid(cells: ArrayLike) -> NDArray[np.integer | np.bool_]:
@@ -62,12 +64,17 @@ def check_states(cells: NDArray[np.integer | np.bool_], states: Sequence[int], r
     rows = max(1, 2**18 // cells.shape[1])
     for top in range(0, len(cells), rows):
         part = cells[top : top + rows]
-        known = part == states[0]
-        for state in states[1:]:
-            known |= part == state
+        if len(states) > states[-1]:
+            known = (part >= 0) & (part <= states[-1])
+        else:
+            known = np.logical_or.reduce([part == state for state in states])
         if not known.all():
             y, x = np.argwhere(~known)[0]
             raise ValueError(
                 f"cells[{top + y}, {x}] is {int(part[y, x])}, and {rule} has only the states "
-                + ", ".join(map(str, states))
+                + listed(states)
             )
+
+
+def listed(states: Sequence[int]) -> str:
+    return f"0 to {states[-1]}" if len(states) > max(3, states[-1]) else ", ".join(map(str, states))

@@ -5,19 +5,22 @@ from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
-from gpuca.arguments import checked_seed, one_of, real_number
+from gpuca.arguments import checked_seed, real_number
+from gpuca.geometry import DEFAULT_SIZE, Region, Size, world_size
 from gpuca.gpu import reductions, transfer
 from gpuca.gpu.discovery import DeviceChoice
-from gpuca.rules.dynamics import BOUNDARIES, Dynamics
-from gpuca.rules.lifelike import LifeLike
+from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.families import parse_rule
+from gpuca.rules.grids import PLANE, Grid
 from gpuca.rules.sand import ClassicSand, Source
 from gpuca.stability import LONGEST_PERIOD, RepeatSearch, RestSearch
 from gpuca.world import Blank, World
 
 
 class Life(World):
-    """A Life-like rule on cells (height, width), each 0 or 1, with row 0 on top.
+    """A rule of any of the Life community's families, on cells (height, width) with row 0 on top.
 
+    The edges are dead, unless `boundary` or a suffix on the rule says otherwise.
     Life has no randomness: `seed` only records where a soup came from.
     """
 
@@ -25,22 +28,24 @@ class Life(World):
         self,
         cells: ArrayLike | Blank,
         rule: str = "B3/S23",
-        boundary: str = "dead",
+        boundary: str | None = None,
         *,
         seed: int = 0,
         device: DeviceChoice = None,
         path: str | None = None,
     ) -> None:
-        boundary, seed = one_of("boundary", boundary, BOUNDARIES), checked_seed(seed)
-        dynamics = Dynamics(LifeLike.parse(rule), boundary, seed)
-        super().__init__(cells, dynamics, device, path)
-
-    def fill_soup(self, density: float = 0.5, seed: int = 0) -> None:
-        """Replaces every cell at random. `seed` becomes the world's."""
-        density, seed = (
-            real_number("density", density, 0, 1),
-            checked_seed(seed),
+        spec = parse_rule(rule)
+        grid = spec.grid or Grid.named("dead" if boundary is None else boundary)
+        if boundary not in (None, grid.name):
+            raise ValueError(f"the rule {rule} has {grid.name} edges, and not {boundary}")
+        super().__init__(
+            cells, Dynamics(spec.rule, grid, checked_seed(seed)), device, path, spec.size
         )
+
+    def fill_soup(self, density: float = 0.5, seed: int = 0, size: Size = DEFAULT_SIZE) -> None:
+        """Replaces every cell at random, and takes on the seed. `size` is for unbounded sides."""
+        density, seed = real_number("density", density, 0, 1), checked_seed(seed)
+        self._space.start_over(Region(0, 0, *world_size(size)))
         transfer.fill_soup(self._planes, density, seed)
         self.dynamics = replace(self.dynamics, seed=seed)
 
@@ -69,7 +74,7 @@ class Sand(World):
         if not all(isinstance(source, Source) for source in listed):
             raise ValueError(f"sources must be a list of gpuca.Source, not {sources!r}")
         seed = checked_seed(seed)
-        super().__init__(cells, Dynamics(ClassicSand(), "closed", seed, listed), device, path)
+        super().__init__(cells, Dynamics(ClassicSand(), PLANE, seed, listed), device, path)
 
     @property
     def sources(self) -> tuple[Source, ...]:

@@ -9,7 +9,10 @@ from gpuca.errors import TooLargeError
 Size = tuple[int, int]
 Box = tuple[int, int, int, int]
 
+DEFAULT_SIZE = 320, 200
 MAX_SIDE = 1 << 21
+FURTHEST = 1 << 600
+"""From the origin of an unbounded world."""
 MAX_SHRINK = 4096
 """Cells a pixel, each way. A pixel's sum of colours then fits in 32 bits."""
 MAX_PIXELS = 1 << 29
@@ -30,6 +33,25 @@ class Region(NamedTuple):
     @property
     def bottom(self) -> int:
         return self.y + self.height
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def moved(self, dx: int, dy: int) -> "Region":
+        return Region(self.x + dx, self.y + dy, self.width, self.height)
+
+    def overlap(self, other: "Region") -> "Region | None":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
+        return Region(x, y, width, height) if width > 0 and height > 0 else None
+
+    def joined(self, other: "Region | None") -> "Region":
+        """The box round both."""
+        if other is None:
+            return self
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Region(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
 
 @dataclass(frozen=True)
@@ -64,20 +86,37 @@ def world_size(size: object) -> Size:
     return width, height
 
 
-def region_within(region: object, width: int, height: int) -> Region:
-    """Checks (x, y, width, height) against a world's size. None is the whole world."""
+def region_within(region: object, extent: Region, is_open: tuple[bool, bool]) -> Region:
+    """Checks (x, y, width, height) against a world's bounded sides. None is the whole world."""
     if region is None:
-        return Region(0, 0, width, height)
+        return extent
     if not isinstance(region, tuple | list) or len(region) != 4:
         raise ValueError(f"a region must be (x, y, width, height), not {region!r}")
     names = (f"the region's {field}" for field in Region._fields)
-    checked = Region(*map(whole_number, names, region, (0, 0, 1, 1)))
-    if checked.right > width or checked.bottom > height:
+    least = *(-FURTHEST if side_is_open else 0 for side_is_open in is_open), 1, 1
+    checked = Region(
+        *map(whole_number, names, region, least, (FURTHEST, FURTHEST, MAX_SIDE, MAX_SIDE))
+    )
+    if (checked.right > extent.right and not is_open[0]) or (
+        checked.bottom > extent.bottom and not is_open[1]
+    ):
         raise ValueError(
             f"the region of {checked.width}x{checked.height} cells at ({checked.x}, {checked.y}) "
-            f"reaches outside the {width}x{height} world"
+            f"reaches outside the {extent.width}x{extent.height} world"
         )
     return checked
+
+
+def centred(box: Region, size: Size, keep_parity: bool) -> Region:
+    """A box moved to the middle of a grid, as Golly does it. A side of 0 leaves it where it is."""
+
+    def start(was: int, length: int, side: int) -> int:
+        middle = side // 2 - length // 2 if side else was
+        if keep_parity and (middle - was) % 2:
+            return middle - 1 if middle > 0 else middle + 1
+        return middle
+
+    return box._replace(x=start(box.x, box.width, size[0]), y=start(box.y, box.height, size[1]))
 
 
 def fitted(region: Region, width: int, height: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Turns a scene's name or a file into a world."""
+"""Turns a name or a file into a world."""
 
 import os
 from typing import Any
@@ -6,14 +6,17 @@ from typing import Any
 from gpuca.arguments import checked_seed, grid, suggestion
 from gpuca.automata import Life, Sand
 from gpuca.errors import FileFormatError, GpucaError
+from gpuca.finding import find_pattern, is_pattern_name
 from gpuca.formats.files import FileName, ending
 from gpuca.formats.npy import read_npy
 from gpuca.formats.snapshot import SnapshotReader
-from gpuca.geometry import Size, world_size
+from gpuca.geometry import DEFAULT_SIZE, Region, Size, world_size
 from gpuca.gpu.discovery import DeviceChoice
-from gpuca.rules.lifelike import LifeLike
+from gpuca.library import LIBRARY
+from gpuca.placing import world_of
+from gpuca.rules.families import parse_rule
 from gpuca.rules.sand import ClassicSand
-from gpuca.scenes import DEFAULT_SIZE, SCENES, Request
+from gpuca.scenes import SCENES, Request
 from gpuca.world import World
 
 Options = dict[str, Any]
@@ -30,7 +33,7 @@ def load(
     device: DeviceChoice = None,
     path: str | None = None,
 ) -> World:
-    """A scene by name, a snapshot (.npz) or an array (.npy).
+    """A scene or a pattern by name, an apgcode, a pattern file, a snapshot or a .npy array.
 
     `size` is (width, height). A scene is 320x200 with seed 0 unless told otherwise. An option
     that the source cannot honour is an error.
@@ -40,7 +43,7 @@ def load(
     options: Options = {
         "size": None if size is None else world_size(size),
         "seed": None if seed is None else checked_seed(seed),
-        "rule": None if rule is None else LifeLike.parse(rule).name,
+        "rule": None if rule is None else rule,
         "boundary": boundary,
         "density": density,
     }
@@ -48,18 +51,19 @@ def load(
     if isinstance(source, str) and source.lower() in SCENES:
         return load_scene(source.lower(), given, device, path)
     if ending(source) not in READERS:
-        raise ValueError(
-            f"{os.fspath(source)!r} is not a scene or a {' or '.join(READERS)} file: "
-            + suggestion(os.fspath(source), SCENES)
-        )
+        return load_pattern(source, given, device, path)
 
     world = READERS[ending(source)](source, given, device, path)
     actual = {
         "size": (world.width, world.height),
         "seed": world.seed,
-        "rule": world.rule,
+        "rule": world.rule
+        + world.dynamics.grid.suffix(world.width, world.height) * (":" in (rule or "")),
         "boundary": world.boundary,
     }
+    if rule is not None:
+        spec = parse_rule(rule)
+        given["rule"] = spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
     for name, value in given.items():
         if name not in actual:
             raise ValueError(f"{source} takes no {name}")
@@ -72,17 +76,33 @@ def load_scene(name: str, given: Options, device: DeviceChoice, path: str | None
     scene = SCENES[name]
     for option in given.keys() - {"size", "seed", *scene.options}:
         raise ValueError(f"the {name} scene takes no {option}")
-    return scene.build(
-        Request(device=device, path=path, **{"size": DEFAULT_SIZE, "seed": 0, **given})
+    named = parse_rule(given.get("rule", "Life")).size if "rule" in scene.options else (0, 0)
+    size = given.get("size") or (named[0] or DEFAULT_SIZE[0], named[1] or DEFAULT_SIZE[1])
+    if any(side not in (0, asked) for side, asked in zip(named, size, strict=True)):
+        raise ValueError(f"the rule {given['rule']} has another size than {size[0]}x{size[1]}")
+    return scene.build(Request(device=device, path=path, **{"seed": 0, **given, "size": size}))
+
+
+def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
+    name = os.fspath(source)
+    if not is_pattern_name(source) and not os.path.exists(name) and not ending(name):
+        hint = suggestion(name, [*SCENES, *LIBRARY], otherwise="see `gpuca list`")
+        raise ValueError(f"{name!r} is not a scene, a pattern or a file: {hint}")
+    if "density" in given:
+        raise ValueError(f"{name} takes no density")
+    pattern = find_pattern(source, parse_rule(given["rule"]) if "rule" in given else None)
+    return world_of(
+        pattern, given.get("size"), given.get("boundary"), given.get("seed", 0), device, path
     )
 
 
 def load_array(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
     """Sand if it has one of sand's states but 0, which Life lacks. Otherwise Life."""
     array = read_npy(source)
+    parse_rule(given.get("rule", "Life"))  # a fault in it is not the file's
     try:
         cells = grid(array)
-        if int(cells.max()) in ClassicSand.states[1:] and "rule" not in given:
+        if int(cells.max()) in ClassicSand().states[1:] and "rule" not in given:
             return Sand(cells, given.get("seed", 0), device=device, path=path)
         settings = {name: given[name] for name in ("rule", "boundary", "seed") if name in given}
         return Life(cells, **settings, device=device, path=path)
@@ -99,10 +119,12 @@ def load_snapshot(
         reader = SnapshotReader(file, source)
         header = reader.header
         kind = Sand if isinstance(header.dynamics.rule, ClassicSand) else Life
-        size = header.width, header.height
+        # An empty unbounded world still needs some storage.
+        extent = Region(*header.origin, header.width or 1, header.height or 1)
         world = kind.from_packed(
-            reader.chunks(), size, header.dynamics, header.generation, device, path
+            reader.chunks(), extent, header.dynamics, header.generation, device, path
         )
+        world.notes = header.notes
     if world.checksum() != header.checksum:
         raise reader.damaged("the cells do not match their checksum")
     if world.width * world.height - world.counts()[0] != world.population:

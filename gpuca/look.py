@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gpuca.arguments import whole_number, width_and_height
-from gpuca.geometry import Box, Size, View, fitted, region_within
+from gpuca.geometry import Box, Region, Size, View, fitted, region_within
 from gpuca.palettes import PaletteChoice
 
 
@@ -16,9 +16,10 @@ class Look:
     region: Box | None = None
     palette: PaletteChoice = None
 
-    def view(self, width: int, height: int) -> View:
-        """The part of a world of this size that is shown, and the size of its picture."""
-        shown = region_within(self.region, width, height)
+    def view(self, extent: Region, is_open: tuple[bool, bool]) -> View:
+        """The part of a world that is shown, and the size of its picture."""
+        shown = region_within(self.region, extent, is_open)
+        shown = shown._replace(width=shown.width or 1, height=shown.height or 1)
         scale = whole_number("scale", self.scale, 1)
         if self.fit is None:
             return View(shown, scale * shown.width, scale * shown.height)

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.arguments import suggestion, whole_number
+from gpuca.arguments import listed, suggestion, whole_number
 from gpuca.formats.colours import parse_colours, read_colours
 
 Colour = str | Sequence[int] | NDArray[np.integer]
@@ -37,27 +38,50 @@ NAMED: dict[str, Mapping[int, Colour]] = {
 }
 
 
-def colour_table(palette: PaletteChoice, states: Sequence[int]) -> NDArray[np.uint8]:
+def colour_table(palette: PaletteChoice, states: Sequence[int], own: str = "") -> NDArray[np.uint8]:
     """RGB (highest state + 1, 3).
 
     A palette is a name, a file, a mapping that changes some of the default colours, or a list of
-    colours: one for each of `states`, or a longer one that the state indexes.
+    colours: one for each of `states`, or a longer one that the state indexes. `own` is the rule's
+    default, if it has one.
     """
-    chosen = by_state("default" if palette is None else palette, states)
+    if (
+        isinstance(palette, np.ndarray)
+        and palette.dtype.char == "B"
+        and palette.shape == (states[-1] + 1, 3)
+    ):
+        return cast(NDArray[np.uint8], palette)
+    chosen = by_state("default" if palette is None else palette, states, own)
     table = np.zeros((states[-1] + 1, 3), np.uint8)
     for state in states:
         table[state] = rgb(chosen[state])
     return table
 
 
-def by_state(palette: PaletteChoice, states: Sequence[int]) -> Mapping[int, Colour]:
+def named(name: str, states: Sequence[int], own: str) -> Mapping[int, Colour]:
+    theme = NAMED[name]
+    if name == "default" and own:
+        return dict(enumerate(own.split()))
+    if name == "vga":
+        return {state: theme[state and (state - 1) % 15 + 1] for state in states}
+    if len(states) == 2 or len(states) <= states[-1]:
+        return theme
+    # Dying cells fade through the theme's yellow and brown, most of the way to the background.
+    yellow, brown, empty = (np.array(rgb(theme[state])) for state in (14, 6, 0))
+    stops = np.array([(2 * yellow + brown) // 3, brown, (2 * brown + 3 * empty) // 5])
+    ages = np.linspace(0, 2, len(states) - 2) if len(states) > 3 else np.ones(1)
+    fade = np.stack([np.interp(ages, range(3), channel) for channel in stops.T], axis=1)
+    return dict(enumerate([theme[0], theme[1], *np.rint(fade).astype(int)]))
+
+
+def by_state(palette: PaletteChoice, states: Sequence[int], own: str) -> Mapping[int, Colour]:
     if isinstance(palette, Mapping):
         for state in palette.keys() - set(states):
             raise ValueError(f"the palette colours state {state!r}, which this world lacks")
-        return {**NAMED["default"], **palette}
+        return {**named("default", states, own), **palette}
     colours: Sequence[Colour]
     if isinstance(palette, str) and palette.lower() in NAMED:
-        return NAMED[palette.lower()]
+        return named(palette.lower(), states, own)
     if isinstance(palette, str | os.PathLike):
         colours = colours_named_by(palette)
     elif isinstance(palette, Sequence | np.ndarray):
@@ -70,8 +94,7 @@ def by_state(palette: PaletteChoice, states: Sequence[int]) -> Mapping[int, Colo
     if len(colours) > states[-1]:
         return dict(enumerate(colours))
     raise ValueError(
-        f"the palette has {len(colours)} colours: give one for each of the states "
-        + ", ".join(map(str, states))
+        f"the palette has {len(colours)} colours: give one for each of the states " + listed(states)
     )
 
 

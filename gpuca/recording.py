@@ -1,5 +1,6 @@
 """Streams a world's frames to a GIF, a video or numbered pictures."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
@@ -12,7 +13,6 @@ from gpuca.arguments import real_number
 from gpuca.formats.files import Draft, FileName, blaming, check_writable, ending
 from gpuca.formats.png import frame_name, is_numbered
 from gpuca.look import Look
-from gpuca.palettes import colour_table
 
 if TYPE_CHECKING:
     from gpuca.world import World
@@ -23,6 +23,22 @@ DEFAULT_FPS = 25
 
 def is_recording(path: FileName) -> bool:
     return ending(path) in ENDINGS or is_numbered(path)
+
+
+def holding_the_run(
+    look: Look, world: "World", steps: int, every: int, watch: Callable[[], object] | None = None
+) -> Look:
+    """For an unbounded world, runs a copy ahead to find the region that holds every frame."""
+    if look.region is not None or not world.dynamics.grid.unbounded:
+        return look
+    scout, end, held = world.copy(), world.generation + steps, None
+    while True:
+        if scout.extent.area:
+            held = scout.extent.joined(held)
+            world.view(replace(look, region=held))  # a frame that is too large fails early
+        if scout.generation == end:
+            return replace(look, region=held or world.view(look).region)
+        scout.step(min(every, end - scout.generation), watch)
 
 
 class Recorder:
@@ -37,8 +53,8 @@ class Recorder:
                 f"{path}: a recording is {', '.join(ENDINGS)}, or PNG frames as in frame-%04d.png"
             )
         self._world, self._path, self._first_frame, self._frames = world, path, first_frame, 0
-        self._view = view = look.view(world.width, world.height)
-        colours = colour_table(look.palette, world.states)
+        self._view = view = world.view(look)
+        colours = world.colours(look.palette)
         self._look = replace(look, palette=colours)
         fps = real_number("fps", fps, 0.01, 1000)
 

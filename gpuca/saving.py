@@ -1,33 +1,78 @@
-"""Writes a world as it is now: a picture, an array or a snapshot."""
+"""Writes a world as it is now: a picture, an array, a pattern or a snapshot."""
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from gpuca.formats.files import FileName, ending, replacing
 from gpuca.formats.npy import write_npy
+from gpuca.formats.packing import pack
+from gpuca.formats.pattern import Pattern
+from gpuca.formats.patterns import WRITERS, check_lossless, format_of, write_pattern
 from gpuca.formats.png import write_png
 from gpuca.formats.snapshot import Header, write_snapshot
 from gpuca.look import Look
+from gpuca.rules.families import RuleSpec
+from gpuca.rules.grids import top_left
 
 if TYPE_CHECKING:
     from gpuca.world import World
 
-ENDINGS = (".png", ".npy", ".npz")
-SLICE_CELLS = 1 << 24
+ENDINGS = (".png", ".npy", ".npz", *WRITERS)
+SLICE_CELLS = 1 << 20
+
+
+def can_save(path: FileName) -> bool:
+    return ending(path) in ENDINGS or format_of(path) in WRITERS
+
+
+def check(world: "World", path: FileName, look: Look) -> None:
+    """Raises now what saving would."""
+    if not can_save(path):
+        raise ValueError(f"{path}: a world is saved as {', '.join(ENDINGS)}")
+    if ending(path) == ".png":
+        world.view(look)
+    elif format_of(path) in WRITERS:
+        check_lossless(path, world.dynamics.rule, world.notes)
 
 
 def save(world: "World", path: FileName, look: Look, run: dict[str, Any] | None = None) -> None:
     """`look` is for a picture, and `run` goes into a snapshot's header."""
-    kind, width, height = ending(path), world.width, world.height
-    if kind not in ENDINGS:
-        raise ValueError(f"{path}: a world is saved as {', '.join(ENDINGS)}")
+    check(world, path, look)
+    kind, (x, y, width, height) = ending(path), world.extent
     with replacing(path) as file:
         if kind == ".png":
             rgb = world.render(look.scale, fit=look.fit, region=look.region, palette=look.palette)
             write_png(file, rgb)
         elif kind == ".npy":
-            rows = max(1, SLICE_CELLS // width)
-            boxes = ((0, top, width, min(rows, height - top)) for top in range(0, height, rows))
+            boxes = ((x, y + rows.start, width, len(rows)) for rows in slices(world, SLICE_CELLS))
             write_npy(file, width, height, map(world.to_numpy, boxes))
+        elif kind == ".npz":
+            state = world.generation, world.dynamics, world.checksum(), (x, y), world.notes
+            write_snapshot(file, Header(width, height, *state, run), world.read_packed)
         else:
-            header = Header(width, height, world.generation, world.dynamics, world.checksum(), run)
-            write_snapshot(file, header, world.read_packed)
+            write_pattern(file, path, pattern_of(world))
+
+
+def slices(world: "World", cells: int) -> list[range]:
+    width, height = world.width, world.height
+    rows = max(1, cells // max(1, width))
+    return [range(top, min(top + rows, height)) for top in range(0, height if width else 0, rows)]
+
+
+def pattern_of(world: "World") -> Pattern:
+    """The cells that differ from the background, in Golly's coordinates."""
+    grid, (x, y, width, height) = world.dynamics.grid, world.extent
+    size = 0 if grid.open[0] else width, 0 if grid.open[1] else height
+    inverted = world.background and not grid.unbounded
+    background = pack(np.full((1, width), inverted, np.uint8), world.dynamics.planes)
+    cells = SLICE_CELLS * max(1, min(64, world.extent.area // max(1, 32 * world.population)))
+    chunks = (
+        (rows.start, world.read_packed(rows.start, rows.stop) ^ background)
+        for rows in slices(world, cells)
+    )
+    spec = RuleSpec(world.dynamics.rule, grid, size)
+    pattern = Pattern.from_packed(chunks, x, y)
+    return pattern.placed(
+        *top_left(size), spec=spec, generation=world.generation, notes=world.notes
+    )

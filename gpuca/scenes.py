@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gpuca.automata import Life, Sand
-from gpuca.geometry import Size
+from gpuca.geometry import DEFAULT_SIZE, Size
 from gpuca.gpu.discovery import DeviceChoice
 from gpuca.rules.sand import WALL, Source
 from gpuca.world import Blank, World
 
-DEFAULT_SIZE = 320, 200
 SAND_WALLS = (40, 160, 100, 200), (160, 100, 250, 108)
 """Left, top, right and bottom at the default size."""
 
@@ -22,7 +21,7 @@ class Request:
     device: DeviceChoice
     path: str | None
     rule: str = "B3/S23"
-    boundary: str = "dead"
+    boundary: str | None = None
     density: float = 0.5
 
 
@@ -34,13 +33,13 @@ def life(request: Request) -> Life:
         device=request.device,
         path=request.path,
     )
-    world.fill_soup(request.density, request.seed)
+    world.fill_soup(request.density, request.seed, request.size)
     return world
 
 
-def draw_square(world: Life) -> None:
+def draw_square(world: Life, size: Size) -> None:
     """Leaves only the outermost ring of cells alive."""
-    width, height = world.width, world.height
+    width, height = size
     world.clear()
     for y in (0, height - 1):
         world.fill(1, (0, y, width, 1))
@@ -50,7 +49,7 @@ def draw_square(world: Life) -> None:
 
 def square(request: Request) -> Life:
     world = life(replace(request, density=0))
-    draw_square(world)
+    draw_square(world, request.size)
     return world
 
 

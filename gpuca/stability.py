@@ -6,7 +6,7 @@ as far as is known to be unstable, so it never overshoots, however its steps are
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from gpuca.arguments import whole_number
@@ -109,9 +109,15 @@ class RestSearch(Search["Sand"]):
         return world.loose_grains() == 0
 
 
-class RepeatSearch(Search["World"]):
-    """Generations count as equal if their checksums are."""
+def signature(world: "World") -> Hashable:
+    """Two generations with the same signature have the same future."""
+    blocks = world.generation % 2 if world.dynamics.rule.in_blocks else 0
+    grid = world.dynamics.grid
+    outside = world.background if grid.kind == "P" or grid.unbounded else 0
+    return world.checksum(), world.origin, blocks, outside
 
+
+class RepeatSearch(Search["World"]):
     def __init__(self, world: "World", steps: int, longest_period: int = LONGEST_PERIOD) -> None:
         super().__init__(world, steps)
         self._longest = max(1, min(whole_number("longest_period", longest_period, 1), steps))
@@ -120,10 +126,10 @@ class RepeatSearch(Search["World"]):
         # Note n generations in a row, then look at every nth: any distance up to n * n shows up.
         self._reach = min(self._reach, self._longest)
         stride = 1 << math.isqrt(self._reach).bit_length() - 1
-        seen: dict[str, int] = {}
+        seen: dict[Hashable, int] = {}
         for steps in [0] + [1] * (stride - 1) + [stride] * -(-self._reach // stride):
             self._run(scout, steps)
-            earlier = seen.setdefault(scout.checksum(), scout.generation)
+            earlier = seen.setdefault(signature(scout), scout.generation)
             if earlier < scout.generation:
                 period = self._least_period(scout, scout.generation - earlier)
                 if period > self._longest:
@@ -133,15 +139,15 @@ class RepeatSearch(Search["World"]):
         return False if self._reach == self._longest else None
 
     def _least_period(self, scout: "World", multiple: int) -> int:
-        start, checksum = scout.generation, scout.checksum()
+        start, first = scout.generation, signature(scout)
         for divisor in range(1, multiple // 2 + 1):
             if multiple % divisor == 0:
                 self._run(scout, start + divisor - scout.generation)
-                if scout.checksum() == checksum:
+                if signature(scout) == first:
                     return divisor
         return multiple
 
     def _is_settled(self, world: "World") -> bool:
         later = world.copy()
         self._run(later, self.period or 0)
-        return later.checksum() == world.checksum()
+        return signature(later) == signature(world)

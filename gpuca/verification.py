@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuca import reference
-from gpuca.automata import Sand
+from gpuca.automata import Life, Sand
+from gpuca.geometry import Region
 from gpuca.gpu.device import Device
 from gpuca.loading import load
-from gpuca.palettes import colour_table
+from gpuca.rules.families import FAMILIES, parse_rule
 from gpuca.rules.sand import Source
 from gpuca.world import World
 
@@ -30,19 +31,36 @@ def soup(width: int, height: int, **settings: Any) -> World:
     return load("life", (width, height), SEED, density=0.4, **settings)
 
 
+def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
+    """Mostly 0 and 1, with every other state here and there."""
+    random, shape = np.random.default_rng(0), size[::-1]
+    rare = random.choice(parse_rule(rule).rule.states, shape) * (random.random(shape) < 0.2)
+    return Life(np.maximum(rare, random.random(shape) < 0.4), rule, **settings)
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
     build: Callable[..., World]
     band_rows: int = 1 << 14
+    deep: bool = True
+    """Whether to spend the time on compiling the deepest pass."""
 
 
 CASES = (
     Case("life", partial(soup, 417, 301)),
     Case("life, torus", partial(soup, 256, 129, boundary="torus")),
     Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), band_rows=80),
-    Case("B36/S125", partial(soup, 321, 97, rule="B36/S125")),
-    Case("B3678/S34678, torus", partial(soup, 31, 33, rule="B3678/S34678", boundary="torus")),
+    Case("life, infinite", partial(soup, 97, 61, boundary="infinite")),
+    *(
+        Case(f"life on {grid}", partial(all_states, f"Life{grid}", (61, 61)))
+        for grid in (":T61+7,61", ":K61*,61", ":C61", ":S61")
+    ),
+    *(
+        Case(rule, partial(all_states, rule, (161, 97)), deep=index == 0)
+        for family in FAMILIES
+        for index, rule in enumerate(family.samples)
+    ),
     Case("sand", partial(scattered_sand, 417, 301)),
     Case(
         "sand with a source, in bands",
@@ -63,7 +81,8 @@ def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
     for path in paths:
         yield Verdict("random soup", path, soup_fault(device, path))
         for case in CASES:
-            with device.tuned(band_rows=case.band_rows, work_per_stage=0):
+            depths = device.tuning.depths if case.deep else device.tuning.depths[-2:]
+            with device.tuned(band_rows=case.band_rows, depths=depths, work_per_stage=0):
                 fault = first_fault(case.build(device=device, path=path))
             yield Verdict(case.name, path, fault)
 
@@ -82,32 +101,44 @@ def soup_fault(device: Device, path: str) -> str | None:
 
 
 def first_fault(world: World) -> str | None:
-    cells = world.to_numpy()
     for steps in CALLS:
         start = world.copy()
         world.step(steps)
-        wanted = reference.run(cells, world.dynamics, steps, start.generation)
-        if wrong := difference(world.to_numpy(), wanted, "cell"):
-            return earlier_fault(start, cells, steps) or f"generation {world.generation}: {wrong}"
-        cells = wanted
-    wrong = next(filter(None, summary_faults(world, cells)), None)
+        if fault := step_fault(start, world):
+            # Each shorter call, from the last generation that was right, may show it sooner.
+            for fewer in range(1, steps):
+                trial = start.copy()
+                trial.step(fewer)
+                if sooner := step_fault(start, trial):
+                    return sooner
+            return fault
+    wrong = next(filter(None, summary_faults(world, world.to_numpy())), None)
     return wrong and f"generation {world.generation}: {wrong}"
 
 
-def earlier_fault(start: World, cells: NDArray[np.uint8], steps: int) -> str | None:
-    """Tries each shorter call from the last generation that was right."""
-    for fewer in range(1, steps):
-        cells = reference.run(cells, start.dynamics, 1, start.generation + fewer - 1)
-        trial = start.copy()
-        trial.step(fewer)
-        if wrong := difference(trial.to_numpy(), cells, "cell"):
-            return f"generation {trial.generation}: {wrong}"
-    return None
+def step_fault(start: World, end: World) -> str | None:
+    steps = end.generation - start.generation
+    cells, origin = (
+        reference.run_unbounded(
+            start.to_numpy(), start.origin, start.dynamics, steps, start.generation
+        )
+        if start.dynamics.grid.unbounded
+        else (reference.run(start.to_numpy(), start.dynamics, steps, start.generation), (0, 0))
+    )
+    box = Region(*origin, cells.shape[1], cells.shape[0])
+    wrong = difference(end.to_numpy(box), cells, "cell")
+    if end.extent != box:
+        wrong = wrong or f"the live cells span {end.extent}, and should span {box}"
+    return wrong and f"generation {end.generation}: {wrong}"
 
 
 def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | None]:
     ys, xs = np.nonzero(cells)
-    box = (xs.min(), ys.min(), np.ptp(xs) + 1, np.ptp(ys) + 1) if len(xs) else None
+    box = (
+        (xs.min() + world.origin[0], ys.min() + world.origin[1], np.ptp(xs) + 1, np.ptp(ys) + 1)
+        if len(xs)
+        else None
+    )
     numbers: list[tuple[str, object, object]] = [
         ("population", world.population, len(xs)),
         ("checksum", world.checksum(), reference.checksum(cells)),
@@ -121,7 +152,7 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
     for name, got, wanted in numbers:
         yield None if got == wanted else f"the {name} is {got}, and should be {wanted}"
 
-    colours = colour_table("dusk", world.states)
+    colours = world.colours("dusk")
     for drawn in world.render(3, palette=colours), world.render(fit=(29, 23), palette=colours):
         height, width, _ = drawn.shape
         yield difference(drawn, reference.picture(cells, colours, width, height), "pixel")

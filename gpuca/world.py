@@ -1,8 +1,9 @@
 """What Life and sand worlds have in common."""
 
 import io
+import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
 
 import moderngl
@@ -11,19 +12,22 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gpuca import recording, saving
 from gpuca.arguments import MAX_GENERATION, check_states, grid, whole_number, width_and_height
+from gpuca.finding import find_pattern
 from gpuca.formats import png
 from gpuca.formats.files import FileName
 from gpuca.formats.packing import Packed
-from gpuca.geometry import Box, Region, Size, View, region_within, world_size
+from gpuca.formats.pattern import Notes
+from gpuca.geometry import Box, Region, Size, View, centred, region_within, world_size
 from gpuca.gpu import drawing, reductions, transfer
 from gpuca.gpu.device import Device
 from gpuca.gpu.discovery import DeviceChoice, find_device
-from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Planes
-from gpuca.gpu.stepping import Stepper
+from gpuca.gpu.spaces import OpenSpace, Space
 from gpuca.look import Look
 from gpuca.palettes import PaletteChoice, colour_table
 from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.families import RuleSpec
+from gpuca.rules.randomness import seal
 
 NOTEBOOK_SIZE = 640, 640
 
@@ -45,21 +49,34 @@ class World:
         dynamics: Dynamics,
         device: DeviceChoice = None,
         path: str | None = None,
+        size: Size = (0, 0),
     ) -> None:
-        self.dynamics = dynamics
+        """`size` asks for a larger grid, with the cells in its middle. A side of 0 is theirs."""
+        self.dynamics, self.notes = dynamics, Notes()
         if isinstance(cells, Blank):
-            self._allocate((cells.width, cells.height), device, path)
-            self.clear()
+            array, shape = None, (cells.width, cells.height)
         else:
             array = grid(cells)
-            self._allocate((array.shape[1], array.shape[0]), device, path)
-            self.write(array)
+            shape = array.shape[1], array.shape[0]
+        box = Region(0, 0, *world_size(shape))
+        size = size[0] or box.width, size[1] or box.height
+        if box.width > size[0] or box.height > size[1]:
+            raise ValueError(
+                f"{box.width}x{box.height} cells do not fit a grid of {size[0]}x{size[1]}"
+            )
+        self._allocate(Region(0, 0, *size), device, path)
+        if array is None or size != box[2:]:
+            self.clear()
+        if array is not None:
+            if size != box[2:] and not dynamics.grid.unbounded and dynamics.background(0):
+                self.fill(1)
+            self.write(array, *centred(box, size, dynamics.rule.in_blocks)[:2])
 
     @classmethod
     def from_packed(
         cls,
         chunks: Iterable[tuple[int, Packed]],
-        size: Size,
+        extent: Region,
         dynamics: Dynamics,
         generation: int,
         device: DeviceChoice = None,
@@ -67,31 +84,46 @@ class World:
     ) -> Self:
         """A world from pieces that `read_packed` gave, each with its first row. Not checked."""
         world = object.__new__(cls)
-        World.__init__(world, Blank(*size), dynamics, device, path)
+        world.dynamics, world.notes = dynamics, Notes()
+        world._allocate(extent, device, path)
+        world.clear()
         for top, packed in chunks:
             transfer.write_rows(world._planes, top, packed)
-        world._planes.clock = world._planes.clock._replace(generation=generation)
+        world._planes.set_generation(generation)
         return world
 
-    def _allocate(self, size: Size, device: DeviceChoice, path: str | None) -> None:
-        size = world_size(size)
-        self.dynamics.check_size(*size)
+    def _allocate(self, region: Region, device: DeviceChoice, path: str | None) -> None:
+        self.dynamics.check_size(*world_size(region[2:]))
         found = find_device(device)
-        path = found.choose_path(path)
-        layout = Layout(*size, self.dynamics.planes, torus=self.boundary == "torus")
-        self._stepper = Stepper(Planes(found, layout), self.dynamics, path)
+        kind = OpenSpace if self.dynamics.grid.unbounded else Space
+        self._space = kind(found, found.choose_path(path), self.dynamics, region)
 
     @property
     def _planes(self) -> Planes:
-        return self._stepper.planes
+        return self._space.planes
+
+    @property
+    def extent(self) -> Region:
+        """The cells of the world's array: on an unbounded side, those round the live ones."""
+        return self._space.extent
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The coordinates of the array's first cell."""
+        return self.extent[:2]
 
     @property
     def width(self) -> int:
-        return self._planes.layout.width
+        return self.extent.width
 
     @property
     def height(self) -> int:
-        return self._planes.layout.height
+        return self.extent.height
+
+    @property
+    def background(self) -> int:
+        """The state of empty space now, which is 1 only under B0 and other flashing rules."""
+        return self.dynamics.background(self.generation)
 
     @property
     def generation(self) -> int:
@@ -119,7 +151,7 @@ class World:
 
     @property
     def path(self) -> str:
-        return self._stepper.path
+        return self._space.path
 
     def step(self, steps: int = 1, watch: Callable[[], object] | None = None) -> None:
         """Advances the world. The device may still be busy on return: see `wait`.
@@ -128,7 +160,7 @@ class World:
         raises, or on Ctrl-C, the world stays whole at whichever generation it had reached.
         """
         steps = whole_number("steps", steps, 0, MAX_GENERATION - self.generation)
-        self._stepper.advance(steps, watch)
+        self._space.advance(steps, watch)
 
     def wait(self) -> None:
         """Returns when the device has done all that was asked. Only timing needs this."""
@@ -143,43 +175,97 @@ class World:
     def counts(self) -> dict[int, int]:
         """How many cells are in each state, 0 included."""
         counts = reductions.census(self._planes, self.states[1:])
-        return dict(
-            zip(self.states, [self.width * self.height - sum(counts), *counts], strict=True)
-        )
+        return dict(zip(self.states, [self.extent.area - sum(counts), *counts], strict=True))
 
     def bounding_box(self) -> Region | None:
         """(x, y, width, height) round the cells that are not 0, or None if there are none."""
-        return reductions.bounding_box(self._planes)
+        return self._space.bounding_box()
 
     def checksum(self) -> str:
         """16 hex digits that depend on the size and the cells alone."""
-        return reductions.checksum(self._planes)
+        if not self.extent.area:
+            return seal(0, 0, self.width, self.height)
+        return reductions.checksum(self._space.cropped())
 
     def to_numpy(self, region: Box | None = None) -> NDArray[np.uint8]:
         """The cells (height, width) of the world, or of the region (x, y, width, height)."""
-        return transfer.read_cells(self._planes, region_within(region, self.width, self.height))
+        wanted = self._checked(region)
+        stored = wanted.overlap(self._space.stored)
+        if stored == wanted:
+            return transfer.read_cells(self._planes, self._space.local(wanted))
+        cells = np.zeros((wanted.height, wanted.width), np.uint8)
+        if stored:
+            part = stored.moved(-wanted.x, -wanted.y)
+            cells[part.y : part.bottom, part.x : part.right] = self.to_numpy(stored)
+        return cells
 
     def write(self, cells: ArrayLike, x: int = 0, y: int = 0) -> None:
         """Replaces a region with cells (height, width), the top-left one at (x, y)."""
         array = grid(cells)
-        region = region_within((x, y, *array.shape[::-1]), self.width, self.height)
+        region = self._checked((x, y, array.shape[1], array.shape[0]))
         check_states(array, self.states, self.rule)
-        transfer.write_cells(self._planes, region, array)
+        self.reserve(region)
+        transfer.write_cells(self._planes, self._space.local(region), array)
+
+    def place(
+        self,
+        pattern: ArrayLike | FileName,
+        x: int = 0,
+        y: int = 0,
+        *,
+        rotate: int = 0,
+        flip_x: bool = False,
+        flip_y: bool = False,
+    ) -> None:
+        """Adds the live cells of an array, a file, an apgcode or a pattern from the library.
+
+        It is mirrored left to right (`flip_x`) or top to bottom, then turned clockwise by `rotate`
+        degrees, and then has its top-left corner at (x, y).
+        """
+        if whole_number("rotate", rotate, -360, 360) % 90:
+            raise ValueError(f"rotate must be a multiple of 90 degrees, not {rotate}")
+        if isinstance(pattern, str | os.PathLike):
+            pattern = find_pattern(pattern, RuleSpec(self.dynamics.rule)).to_numpy()
+            if not pattern.size:
+                return
+        cells = np.rot90(
+            grid(pattern)[:: -1 if flip_y else 1, :: -1 if flip_x else 1], -rotate // 90
+        )
+        check_states(cells, self.states, self.rule)
+        under = self.to_numpy((x, y, cells.shape[1], cells.shape[0]))
+        self.write(np.where(cells != 0, cells.astype(np.uint8), under), x, y)
+
+    def reserve(self, region: Region) -> None:
+        """Has an unbounded world make room for a region at once, before many small writes."""
+        if region.area:
+            self._space.make_room(region)
 
     def fill(self, state: int, region: Box | None = None) -> None:
         """Sets the world, or the region (x, y, width, height), to one state."""
-        x, y, width, height = region_within(region, self.width, self.height)
-        self.write(
-            np.broadcast_to(np.uint8(whole_number("state", state, 0, 255)), (height, width)), x, y
-        )
+        box, cell = self._checked(region), np.uint8(whole_number("state", state, 0, 255))
+        if box.area:
+            self.write(np.broadcast_to(cell, (box.height, box.width)), box.x, box.y)
+
+    def _checked(self, region: Box | None) -> Region:
+        bounds = self.extent if region is None else self._space.stored
+        return region_within(region, bounds, self.dynamics.grid.open)
 
     def clear(self) -> None:
         transfer.fill_soup(self._planes, 0, 0)
 
     def read_packed(self, top: int, end: int) -> Packed:
         """Rows from `top` up to `end` as bit planes: see `gpuca.formats.packing`."""
-        region_within((0, top, self.width, end - top), self.width, self.height)
-        return transfer.read_rows(self._planes, top, end)
+        rows = whole_number("top", top), whole_number("end", end, top + 1, self.height)
+        return transfer.read_rows(self._space.cropped(), *rows)
+
+    def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
+        """RGB (highest state + 1, 3): the colour of each state under a palette."""
+        return colour_table(palette, self.states, self.dynamics.rule.colours)
+
+    def view(self, look: Look) -> View:
+        """The region that a look shows now, and the size of its picture."""
+        bounds = self.extent if look.region is None else self._space.stored
+        return look.view(bounds, self.dynamics.grid.open)
 
     def render(
         self,
@@ -193,8 +279,9 @@ class World:
 
         Where a pixel covers several cells, it is shaded by their density.
         """
-        view = Look(scale, fit, region).view(self.width, self.height)
-        return drawing.render(self._planes, view, self.states, colour_table(palette, self.states))
+        view = self.view(Look(scale, fit, region))
+        view = replace(view, region=self._space.local(view.region))
+        return drawing.render(self._planes, view, self.states, self.colours(palette))
 
     def draw(
         self,
@@ -213,12 +300,10 @@ class World:
         x, y, width, height = before = framebuffer.viewport
         if viewport is not None:
             x, y, width, height = viewport
-        shown = region_within(region, self.width, self.height)
+        shown = self._space.local(self.view(Look(fit=(1024, 1024), region=region)).region)
         view = View(shown, *width_and_height("viewport", (width, height)))
         with self.device.active():
-            painter = drawing.Painter(
-                self._planes, view, self.states, colour_table(palette, self.states)
-            )
+            painter = drawing.Painter(self._planes, view, self.states, self.colours(palette))
             painter.paint(Region(0, 0, width, height), framebuffer, (x, y + height - 1), -1)
             framebuffer.viewport = before
             framebuffer.use()
@@ -232,7 +317,7 @@ class World:
         region: Box | None = None,
         palette: PaletteChoice = None,
     ) -> None:
-        """Writes a snapshot (.npz), the cells (.npy), or a picture (.png) as `render` draws it."""
+        """Writes a snapshot (.npz), an array (.npy), a pattern (.rle, .cells, .lif) or a .png."""
         saving.save(self, path, Look(scale, fit, region, palette))
 
     def record(
@@ -253,7 +338,8 @@ class World:
         """
         end = self.generation + whole_number("steps", steps)
         every = whole_number("every", every, 1)
-        with recording.Recorder(self, path, Look(scale, fit, region, palette), fps) as recorder:
+        look = recording.holding_the_run(Look(scale, fit, region, palette), self, steps, every)
+        with recording.Recorder(self, path, look, fps) as recorder:
             recorder.sample()
             while self.generation < end:
                 self.step(min(every, end - self.generation))
@@ -273,22 +359,26 @@ class World:
     def copy(self, *, device: DeviceChoice = None, path: str | None = None) -> Self:
         """An independent world with the same future, by default on the same device and path."""
         twin = object.__new__(type(self))
-        twin.dynamics = self.dynamics
+        twin.dynamics, twin.notes = self.dynamics, self.notes
         if device is None:
             device, path = self.device, path or self.path
-        twin._allocate((self.width, self.height), device, path)
-        transfer.copy_planes(self._planes, twin._planes)
+        twin._allocate(self._space.stored, device, path)
+        twin._space.copy_from(self._space)
         return twin
 
     def restore(self, other: Self) -> None:
         """Takes the cells and the generation of a copy of this world."""
-        if (other.width, other.height, other.rule) != (self.width, self.height, self.rule):
+        sides = zip(
+            self._space.stored[2:], other._space.stored[2:], self.dynamics.grid.open, strict=True
+        )
+        alike = (other.rule, other.dynamics.grid) == (self.rule, self.dynamics.grid)
+        if not alike or not all(is_open or ours == theirs for ours, theirs, is_open in sides):
             raise ValueError(f"{self!r} cannot be restored from {other!r}")
         if other is not self:
-            transfer.copy_planes(other._planes, self._planes)
+            self._space.copy_from(other._space)
 
     def move_to(self, device: DeviceChoice, path: str | None = None) -> None:
-        self._stepper = self.copy(device=find_device(device), path=path)._stepper
+        self._space = self.copy(device=find_device(device), path=path)._space
 
     def __copy__(self) -> Self:
         return self.copy()

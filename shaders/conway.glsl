@@ -1,6 +1,6 @@
 // B3/S23 in 14 gates, four of them shared by a pair of rows. A cell lives if its 3x3 block holds
 // three live cells, or four with itself. The circuit comes from a search, and never forms the count.
-#include "bits.glsl"
+#include "row_sums.glsl"
 
 uint next_state(Sum far, Sum near, Sum other, uint alive) {
     uint ones_differ = near.ones ^ other.ones;

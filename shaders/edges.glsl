@@ -1,17 +1,34 @@
 // Loading a row, with what lies past the world's edges.
 //
 // TORUS: `texel_at` wraps round the texture. That is all it takes, unless the width ends inside
-// a texel (SEAM). Otherwise the world is set in cells of state OUTSIDE.
+// a texel (SEAM). Otherwise the world is set in cells of state OUTSIDE, or in the background of a
+// rule that brings empty space to life.
 #include "row.glsl"
 
-// Puts the cells outside the world back to OUTSIDE.
-void confine(inout Row row, int y) {
+uniform int parity;  // of the pass's first generation
+
+// BACKGROUND has a bit for even generations and one for odd ones.
+uint background(int step) {
+    return BACKGROUND == 0 ? NONE : all_if(((BACKGROUND >> ((parity + step) & 1)) & 1) != 0);
+}
+
+// An UNBOUNDED world stores the cells that differ from the background. This goes both ways.
+Row as_stored(Row row, int step) {
+#if UNBOUNDED
+    for (int i = 0; i < RING; i++) row.plane[0].word[i] ^= background(step);
+#endif
+    return row;
+}
+
+// Puts the cells outside the world back, `step` generations into the pass.
+void confine(inout Row row, int y, int step) {
 #if !TORUS
     uint within_height = all_if(uint(y) < uint(world_size.y));
     for (int p = 0; p < PLANES; p++)
         for (int i = 0; i < RING; i++) {
             uint within = inside.word[i] & within_height;
-            row.plane[p].word[i] = choose(within, row.plane[p].word[i], plane_of(OUTSIDE, p));
+            uint outside = plane_of(OUTSIDE, p) | background(step);
+            row.plane[p].word[i] = choose(within, row.plane[p].word[i], outside);
         }
 #endif
 }
@@ -49,7 +66,8 @@ Row load_row(int y) {
 #if SEAM
     close_seam(row, y);
 #endif
-    confine(row, y);
+    row = as_stored(row, 0);
+    confine(row, y, 0);
     return row;
 }
 

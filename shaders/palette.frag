@@ -1,5 +1,7 @@
 // Colours pixels by the cells that they cover. gpuca/reference/picture.py says the same in numpy.
 //
+// Cells outside the stored ones are 0.
+//
 // Without SHADED, a pixel covers one cell. With it, a pixel may cover more rows than one draw can
 // reach, since they may lie in several bands. PARTIAL draws then add up its row of pixels in
 // `carry`, and a CARRIED draw takes over from there.
@@ -12,6 +14,13 @@ uniform int y_direction;
 
 vec3 colour_of(uint state) { return texelFetch(palette, ivec2(state, 0), 0).rgb; }
 
+uint state_at(int x, int y) {
+    Cells cells = cells_at(x >> 5, y);
+    uint state = 0u;
+    for (int p = 0; p < PLANES; p++) state |= ((cells.plane[p] >> (x & 31)) & 1u) << p;
+    return state;
+}
+
 #if PARTIAL
 out uvec4 result;
 #else
@@ -22,11 +31,12 @@ out vec4 result;
 uniform usampler2D carry;
 uniform ivec2 rows;  // the world rows that this draw can reach
 
-const uint states[STATE_COUNT] = uint[](STATES);  // all but 0
-
 uvec3 bytes_of(uint state) { return uvec3(colour_of(state) * 255.0 + 0.5); }
 
 // The sum of the colours of the cells that are not 0, and their number.
+#if STATE_COUNT
+const uint states[STATE_COUNT] = uint[](STATE_LIST);  // all but 0
+
 uvec4 add_up(ivec2 across, ivec2 down) {
     uint counts[STATE_COUNT];
     for (int s = 0; s < STATE_COUNT; s++) counts[s] = 0u;
@@ -42,6 +52,18 @@ uvec4 add_up(ivec2 across, ivec2 down) {
     for (int s = 0; s < STATE_COUNT; s++) total += counts[s] * uvec4(bytes_of(states[s]), 1u);
     return total;
 }
+#else
+// With many states it is quicker to go cell by cell.
+uvec4 add_up(ivec2 across, ivec2 down) {
+    uvec4 total = uvec4(0u);
+    for (int y = down.x; y < down.y; y++)
+        for (int x = across.x; x < across.y; x++) {
+            uint state = state_at(x, y);
+            total += uvec4(bytes_of(state), 1u) & all_if(state != 0u);
+        }
+    return total;
+}
+#endif
 
 // The square root of the density keeps sparse regions visible.
 vec3 shade(uvec4 total, uint area) {
@@ -57,7 +79,7 @@ void main() {
     ivec2 across = texelFetch(cover, ivec2(pixel.x, 0), 0).xy;
     ivec2 down = texelFetch(cover, ivec2(pixel.y, 1), 0).xy;
 #if SHADED
-    uvec4 total = add_up(across, clamp(down, rows.x, rows.y));
+    uvec4 total = add_up(clamp(across, 0, world_size.x), clamp(down, rows.x, rows.y));
 #if CARRIED
     total += texelFetch(carry, ivec2(pixel.x, 0), 0);
 #endif
@@ -67,9 +89,7 @@ void main() {
     result = vec4(shade(total, uint((across.y - across.x) * (down.y - down.x))), 1.0);
 #endif
 #else
-    Cells cells = cells_at(across.x >> 5, down.x);
-    uint state = 0u;
-    for (int p = 0; p < PLANES; p++) state |= ((cells.plane[p] >> (across.x & 31)) & 1u) << p;
-    result = vec4(colour_of(state), 1.0);
+    bool stored = all(lessThan(uvec2(across.x, down.x), uvec2(world_size)));
+    result = vec4(colour_of(state_at(across.x, down.x) & all_if(stored)), 1.0);
 #endif
 }

@@ -18,7 +18,7 @@ uniform int band_top;  // the world row that texture row 0 holds
 // A run of 32 cells.
 struct Cells { uint plane[PLANES]; };
 
-// Defined by sampled.glsl or by step.comp.
+// Defined by sampled.glsl or by images.glsl.
 uvec4 texel_at(int x, int row);
 
 Cells cells_at(int run, int y) {
@@ -32,6 +32,20 @@ Cells cells_at(int run, int y) {
 
 // The cells of a run that lie within the world's width.
 uint within_width(int run) { return run < 0 ? NONE : lowest(world_size.x - 32 * run); }
+
+int first_run_of(int x) { return x / RUN_TEXELS * TEXEL_RUNS; }
+
+// Texel x of a world of that width, from the runs that start at first_run_of(x).
+uvec4 texel_from(Cells runs[TEXEL_RUNS], int x, int width) {
+    uvec4 texels[RUN_TEXELS];
+    for (int t = 0; t < RUN_TEXELS; t++)
+        for (int c = 0; c < 4; c++) {
+            int i = (4 * t + c) / STRIDE, p = (4 * t + c) % STRIDE;
+            uint within = lowest(width - 32 * (first_run_of(x) + i)) & all_if(p < PLANES);
+            texels[t][c] = runs[i].plane[p % PLANES] & within;
+        }
+    return x % RUN_TEXELS == 0 ? texels[0] : texels[RUN_TEXELS - 1];
+}
 
 uint occupied(Cells cells) {
     uint found = NONE;

@@ -29,6 +29,23 @@ void enter_column(int index) {
     inside.word[RUNS] = choose(EAST_HALO, inside.word[RUNS], within_width(first - 1));
 }
 
+Row empty_row() {
+    Row row;
+    for (int p = 0; p < PLANES; p++)
+        for (int i = 0; i < RING; i++) row.plane[p].word[i] = NONE;
+    return row;
+}
+
+Cells cells_of(Row row, int i) {
+    Cells cells;
+    for (int p = 0; p < PLANES; p++) cells.plane[p] = row.plane[p].word[i];
+    return cells;
+}
+
+void set_cells(inout Row row, int i, Cells cells) {
+    for (int p = 0; p < PLANES; p++) row.plane[p].word[i] = cells.plane[p];
+}
+
 // Each cell's neighbour to the west.
 Bits west_of(Bits bits) {
     Bits moved;

@@ -10,33 +10,13 @@
 //
 // Every loop here runs over the whole of an array. That makes Mesa unroll it whatever its size;
 // a loop left rolled is ten times slower.
+#include "images.glsl"
 #include "edges.glsl"
 #include RULE
 
-layout(local_size_x = GROUP_SIZE) in;
-layout(rgba32ui, binding = 0) readonly restrict uniform uimage2D band;
-layout(rgba32ui, binding = 1) writeonly restrict uniform uimage2D next_band;
-
-uniform ivec2 band_size;
-uniform int columns;
-uniform int strip_rows;
-
-#if TORUS
-// Floats are exact at these sizes, and llvmpipe divides integers one lane at a time.
-int wrapped(int at, int size) { return at - size * int(floor((at + 0.5) * (1.0 / size))); }
-
-uvec4 texel_at(int x, int row) {
-    return imageLoad(band, ivec2(wrapped(x, band_size.x), wrapped(row, band_size.y)));
-}
-#else
-uvec4 texel_at(int x, int row) { return imageLoad(band, ivec2(x, row)); }
-#endif
-
-int strip_top, strip_end;
-
 void store_row(Row row, int y) {
     uvec4 texels[COLUMN_TEXELS];
-    for (int i = 0; i < COLUMN_TEXELS; i++) texels[i] = texel_of(row, i);
+    for (int i = 0; i < COLUMN_TEXELS; i++) texels[i] = texel_of(as_stored(row, DEPTH), i);
     for (int i = 0; i < COLUMN_TEXELS; i++) {
         int x = column * COLUMN_TEXELS + i;
         if (y >= strip_top && y < strip_end && x < band_size.x)
@@ -45,10 +25,7 @@ void store_row(Row row, int y) {
 }
 
 void main() {
-    int invocation = int(gl_GlobalInvocationID.x);
-    enter_column(invocation % columns);
-    strip_top = band_top + invocation / columns * strip_rows;
-    strip_end = min(strip_top + strip_rows, band_top + band_size.y);
+    enter_column(enter_strip());
 
     Stage stages[DEPTH];
     for (int s = 0; s < DEPTH; s++) stages[s] = start(s);

@@ -20,5 +20,6 @@ void main() {
 
     for (int i = 0; i < COLUMN_TEXELS; i++)
         if (i == here.x % COLUMN_TEXELS)
-            next_texel = fed == y ? texel_of(pair.lower, i) : texel_of(pair.upper, i);
+            next_texel = fed == y ? texel_of(as_stored(pair.lower, 1), i)
+                                  : texel_of(as_stored(pair.upper, 1), i);
 }

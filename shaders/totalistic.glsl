@@ -1,6 +1,6 @@
-// Any Life-like rule: add up the 3x3 block, then apply the FORMULA that gpuca/rules/lifelike.py
+// Any Life-like rule: add up the 3x3 block, then apply the FORMULA that gpuca/rules/moore.py
 // makes of the count's binary digits and the cell itself.
-#include "bits.glsl"
+#include "row_sums.glsl"
 
 uint next_state(Sum far, Sum near, Sum other, uint alive) {
     Sum shared_low = half_add(near.ones, other.ones);

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.testing import assert_array_equal
 
 from gpuca import reference
+from gpuca.rules.families import parse_rule
 
 CHECKOUT = Path(__file__).parents[1]
 SIDES = (1, 2, 3, 15, 16, 17, 31, 32, 33, 64, 127, 128, 129, 143, 144, 145, 256, 321)
@@ -37,11 +38,26 @@ def drawn(*rows):
 
 
 def assert_follows_reference(world, calls=CALLS):
-    cells = world.to_numpy()
+    cells, origin = world.to_numpy(), world.origin
     for steps in calls:
-        cells = reference.run(cells, world.dynamics, steps, world.generation)
+        if world.dynamics.grid.unbounded:
+            cells, origin = reference.run_unbounded(
+                cells, origin, world.dynamics, steps, world.generation
+            )
+        else:
+            cells = reference.run(cells, world.dynamics, steps, world.generation)
         world.step(steps)
         assert_array_equal(world.to_numpy(), cells, repr(world))
+        assert world.origin == origin
+
+
+def mixture(rule, width, height, seed=0):
+    """Mostly 0 and 1, with all of a rule's other states here and there."""
+    random = np.random.default_rng(seed)
+    rare = random.choice(parse_rule(rule).rule.states, (height, width))
+    return np.where(random.random(rare.shape) < 0.25, rare, soup(width, height, seed + 1)).astype(
+        np.uint8
+    )
 
 
 def python(script, **environment):

@@ -6,6 +6,7 @@ import gpuca
 from gpuca import Source, reference
 from gpuca.formats.packing import pack
 from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.grids import PLANE
 from gpuca.rules.sand import ClassicSand
 from tests.support import assert_follows_reference, drawn, sandpit, sizes
 
@@ -33,10 +34,10 @@ def test_sources_in_several_rows_follow_the_reference(path):
 
 @pytest.mark.parametrize("generation", [2**32 - 7, 2**63 - 7])
 def test_late_generations_follow_the_reference(path, generation):
-    dynamics = Dynamics(ClassicSand(), "closed", 2**64 - 1, (Source(0, 30, 20, 9, 0.7),))
+    dynamics = Dynamics(ClassicSand(), PLANE, 2**64 - 1, (Source(0, 30, 20, 9, 0.7),))
     chunks = [(0, pack(sandpit(70, 50), 4))]
     assert_follows_reference(
-        gpuca.Sand.from_packed(chunks, (70, 50), dynamics, generation, path=path)
+        gpuca.Sand.from_packed(chunks, gpuca.Region(0, 0, 70, 50), dynamics, generation, path=path)
     )
 
 

@@ -62,7 +62,7 @@ def test_sand_stops_when_no_grain_can_move():
         cells, generation = sandpit(40, 70, seed), 0
         world = gpuca.Sand(cells, seed)
         while reference.loose_grains(cells):
-            cells, generation = reference.sand_step(cells, seed, generation), generation + 1
+            cells, generation = reference.run(cells, world.dynamics, 1, generation), generation + 1
         assert not world.copy().run_until_stable(generation - 1)
         assert world.copy().run_until_stable(generation)
         assert world.run_until_stable(10**6)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from gpuca import Device, World, load, reference
 from gpuca.bench.harness import Contender, Trial
 from gpuca.geometry import Size
-from gpuca.palettes import colour_table
 
 SMALL, LARGE, HUGE = (320, 200), (4096, 4096), (16384, 16384)
 SINGLE_STEPS, GIF_FRAMES, GIF_EVERY, GIF_SCALE = 1000, 301, 20, 3
@@ -62,7 +61,7 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         file = folder / "pour.gif"
 
         def is_right() -> bool:
-            wanted = colour_table(None, world.states)[later("sand", steps)]
+            wanted = world.colours()[later("sand", steps)]
             with Image.open(file) as image:
                 image.seek(GIF_FRAMES - 1)
                 last = np.asarray(image.convert("RGB"))

@@ -1,21 +1,33 @@
 """The `gpuca` command."""
 
 import argparse
+import re
 import sys
 import traceback
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gpuca import __version__
-from gpuca.cli import bench, info, run, verify, view
+from gpuca.cli import bench, info, listing, run, verify, view
 from gpuca.cli.exits import Exit
 from gpuca.cli.options import add_device_options
 from gpuca.errors import GpucaError
 
-COMMANDS = {"run": run, "view": view, "info": info, "verify": verify, "bench": bench}
+COMMANDS = {
+    "run": run,
+    "view": view,
+    "list": listing,
+    "info": info,
+    "verify": verify,
+    "bench": bench,
+}
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._negative_number_matcher = re.compile(r"-\d")  # so that --region -5,-5,9,9 is a value
+
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message} (see {self.prog} --help)")
 

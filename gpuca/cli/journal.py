@@ -10,6 +10,7 @@ from gpuca.cli.options import WORLD_OPTIONS
 from gpuca.errors import FileFormatError
 from gpuca.formats.files import ending
 from gpuca.formats.snapshot import SnapshotReader
+from gpuca.geometry import Box
 
 DEFINING_OPTIONS = (*WORLD_OPTIONS, "steps", "every", "until_stable", "longest_period")
 
@@ -21,6 +22,8 @@ class Journal:
     """The generation that the run first started from."""
     stable_at: int | None = None
     period: int | None = None
+    frame: Box | None = None
+    """The region that an unbounded world's recordings show."""
     finished: bool = False
 
     @property

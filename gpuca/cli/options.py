@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from gpuca.gpu.device import PATHS
-from gpuca.rules.dynamics import BOUNDARIES
-from gpuca.scenes import SCENES
+from gpuca.rules.grids import BOUNDARIES
 
 WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density")
-SOURCE_HELP = f"a scene ({', '.join(SCENES)}), a snapshot (.npz) or an array (.npy)"
+SOURCE_HELP = (
+    "a name from `gpuca list`, an apgcode, a pattern file (- for standard input), .npz or .npy"
+)
 
 
 def size(text: str) -> tuple[int, int]:
@@ -41,10 +42,20 @@ def add_device_options(parser: ArgumentParser) -> None:
 
 def add_world_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("world")
-    group.add_argument("--size", type=size, metavar="WxH", help="of a scene (default: 320x200)")
+    group.add_argument(
+        "--size",
+        type=size,
+        metavar="WxH",
+        help="of a scene (default: 320x200), or a fixed grid for a pattern",
+    )
     group.add_argument("--seed", type=at_least(0), metavar="S", help="up to 2^64 - 1 (default: 0)")
-    group.add_argument("--rule", metavar="R", help="a Life-like rule (default: B3/S23)")
-    group.add_argument("--boundary", type=str.lower, choices=BOUNDARIES, help="default: dead")
+    group.add_argument("--rule", metavar="R", help="as Golly writes it, or a name")
+    group.add_argument(
+        "--boundary",
+        type=str.lower,
+        choices=BOUNDARIES,
+        help="default: dead, or infinite for a pattern",
+    )
     group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
     group.add_argument(
         "--palette",

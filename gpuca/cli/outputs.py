@@ -3,25 +3,25 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
-from gpuca import World, recording, saving
+from gpuca import TooLargeError, World, recording, saving
 from gpuca.cli.journal import Journal
 from gpuca.cli.statistics import StatisticsFile
 from gpuca.formats.files import check_writable, ending
 from gpuca.formats.png import frame_name, is_numbered
 from gpuca.look import Look
-from gpuca.palettes import colour_table
 
 
 def check_names(arguments: Namespace) -> None:
     """Finds what can be found before there is a world."""
     endings = saving.ENDINGS + recording.ENDINGS
     for path in arguments.output:
-        if ending(path) not in endings:
+        if not saving.can_save(path) and not recording.is_recording(path):
             raise ValueError(f"{path}: an output must end in one of {', '.join(endings)}")
     if arguments.stats is not None and ending(arguments.stats) != ".csv":
         raise ValueError(f"{arguments.stats}: the statistics must end in .csv")
@@ -46,25 +46,37 @@ class Outputs:
     """Opens them all before the run. `cleanup` removes whatever is not finished."""
 
     def __init__(
-        self, world: World, arguments: Namespace, journal: Journal, cleanup: ExitStack
+        self,
+        world: World,
+        arguments: Namespace,
+        journal: Journal,
+        cleanup: ExitStack,
+        frame: Callable[[Look], Look],
     ) -> None:
+        """`frame` fixes the region that recordings show."""
         self._world, self._journal = world, journal
-        colours = colour_table(arguments.palette, world.states)
+        colours = world.colours(arguments.palette)
         self._look = Look(arguments.scale, arguments.fit, arguments.region, colours)
         stills = [path for path in arguments.output if not recording.is_recording(path)]
         self._snapshots = [path for path in stills if ending(path) == ".npz"]
         self._stills = [path for path in stills if ending(path) != ".npz"]
-        if arguments.fit or arguments.region or ".png" in map(ending, stills):
-            self._look.view(world.width, world.height)
+        if arguments.fit or arguments.region:
+            world.view(self._look)
+        for path in stills:
+            saving.check(world, path, self._look)
 
         now = world.generation
         self._sampled: int | None = None
         self._streams: list[recording.Recorder | StatisticsFile] = []
-        for path in filter(recording.is_recording, [] if journal.finished else arguments.output):
+        recordings = (
+            [] if journal.finished else list(filter(recording.is_recording, arguments.output))
+        )
+        framed = frame(self._look) if recordings else self._look
+        for path in recordings:
             name = continuation(path, now) if now > journal.start else path
             first_frame = journal.samples_before(now)
             self._streams.append(
-                recording.Recorder(world, name, self._look, arguments.fps, first_frame)
+                recording.Recorder(world, name, framed, arguments.fps, first_frame)
             )
             cleanup.callback(self._streams[-1].discard)
         self._statistics = None
@@ -101,7 +113,7 @@ class Outputs:
         for action in actions:
             try:
                 action()
-            except (OSError, MemoryError) as error:
+            except (OSError, MemoryError, TooLargeError) as error:
                 errors.append(error)
         self._save_snapshots(finished and not errors)
         if errors:

@@ -24,7 +24,7 @@ ENDINGS = {
 
 
 def region(text: str) -> tuple[int, ...]:
-    match = re.fullmatch(r"(\d+),(\d+),(\d+)[,x](\d+)", text.replace(" ", "").lower())
+    match = re.fullmatch(r"(-?\d+),(-?\d+),(\d+)[,x](\d+)", text.replace(" ", "").lower())
     if not match:
         raise ArgumentTypeError(f"{text!r} is not X,Y,W,H, such as 100,50,64,48")
     return tuple(map(int, match.groups()))
@@ -44,7 +44,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_world_options(parser)
 
     add = parser.add_argument_group("outputs").add_argument
-    kinds = ".png, .npy, .npz, .gif, .mp4, .webm, or frames as in frame-%%04d.png"
+    kinds = (
+        ".rle, .cells, .lif, .png, .npy, .npz, .gif, .mp4, .webm, or frames as in frame-%%04d.png"
+    )
     add("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
     add("--stats", metavar="FILE.csv", help="population, state counts and bounding box")
     add("--every", type=positive, default=1, metavar="N", help="steps a frame or row (default: 1)")
@@ -103,6 +105,8 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
         "checksum": world.checksum(),
         "width": world.width,
         "height": world.height,
+        "origin": world.origin,
+        "background": world.background,
         "seed": world.seed,
         "rule": world.rule,
         "boundary": world.boundary,

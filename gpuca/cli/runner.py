@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from typing import Any
 
 from gpuca import Sand, World
@@ -12,6 +13,8 @@ from gpuca.arguments import MAX_GENERATION, whole_number
 from gpuca.cli.journal import Journal
 from gpuca.cli.outputs import Outputs
 from gpuca.cli.signals import Stopped, StopRequest
+from gpuca.look import Look
+from gpuca.recording import holding_the_run
 from gpuca.stability import RepeatSearch, RestSearch, Search
 
 
@@ -40,13 +43,31 @@ class Runner:
 
     def run(self) -> None:
         with self.stop, ExitStack() as cleanup:
-            outputs = Outputs(self.world, self._arguments, self.journal, cleanup)
+            outputs = Outputs(self.world, self._arguments, self.journal, cleanup, self._frame)
             started = time.perf_counter()
             with ExitStack() as display, suppress(Stopped):
                 self._advance(outputs, self._watcher(display))
             self.world.wait()
             self.seconds = time.perf_counter() - started
             outputs.finish(self.complete)
+
+    def _frame(self, look: Look) -> Look:
+        world, journal, every = self.world, self.journal, self._arguments.every
+        if look.region is not None or not world.dynamics.grid.unbounded:
+            return look
+        try:
+            if journal.frame is None:
+                steps = journal.target - world.generation
+                if self._search:
+                    scout = world.copy()
+                    RepeatSearch(scout, steps, self._arguments.longest_period).advance(
+                        steps, self.stop.check
+                    )
+                    steps = scout.generation - world.generation
+                journal.frame = holding_the_run(look, world, steps, every, self.stop.check).region
+            return replace(look, region=journal.frame)
+        except Stopped:
+            return holding_the_run(look, world, 0, every)
 
     def _advance(self, outputs: Outputs, watch: Callable[[], None]) -> None:
         world, journal, arguments = self.world, self.journal, self._arguments

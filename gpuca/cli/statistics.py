@@ -29,7 +29,9 @@ class StatisticsFile:
                 raise self._foreign(1, f"the header is not {','.join(self._columns)}")
             for row in rows:
                 numbers = row if any(row[-4:]) else row[:-4]  # an empty world has no box
-                if len(row) != len(self._columns) or not all(map(str.isdecimal, numbers)):
+                if len(row) != len(self._columns) or not all(
+                    n.removeprefix("-").isdecimal() for n in numbers
+                ):
                     raise self._foreign(lines.line_num, f"not {len(self._columns)} whole numbers")
                 if wanted(int(row[0])):
                     self._write(int(cell) if cell else None for cell in row)

@@ -13,13 +13,16 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.arguments import MAX_GENERATION, checked_seed, one_of, whole_number
+from gpuca.arguments import MAX_GENERATION, checked_seed, whole_number
 from gpuca.errors import FileFormatError
 from gpuca.formats.files import FileName
 from gpuca.formats.npy import BAD_ARRAY
 from gpuca.formats.packing import Packed, runs_in
-from gpuca.rules.dynamics import BOUNDARIES, Dynamics
-from gpuca.rules.lifelike import LifeLike
+from gpuca.formats.pattern import Notes
+from gpuca.geometry import FURTHEST
+from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.families import parse_rule
+from gpuca.rules.grids import INFINITE, PLANE
 from gpuca.rules.sand import ClassicSand, Source
 
 FORMAT, VERSION = "gpuca snapshot", 1
@@ -43,6 +46,8 @@ class Header:
     generation: int
     dynamics: Dynamics
     checksum: str
+    origin: tuple[int, int]
+    notes: Notes
     run: dict[str, Any] | None = None
     """The command that wrote it, and how far that got."""
 
@@ -58,7 +63,7 @@ def chunk_name(top: int) -> str:
 def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], Packed]) -> None:
     """`rows(top, end)` supplies the cells, a chunk at a time."""
     dynamics = header.dynamics
-    chunk_rows = max(1, CHUNK_BYTES // (4 * dynamics.planes * runs_in(header.width)))
+    chunk_rows = max(1, CHUNK_BYTES // (4 * dynamics.planes * runs_in(header.width or 1)))
     fields = {
         "format": FORMAT,
         "version": VERSION,
@@ -66,7 +71,9 @@ def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], P
         "height": header.height,
         "generation": header.generation,
         "rule": dynamics.rule.name,
-        "boundary": dynamics.boundary,
+        "grid": dynamics.grid.suffix(header.width, header.height),
+        "origin": header.origin,
+        "notes": asdict(header.notes),
         "seed": dynamics.seed,
         "sources": [asdict(source) for source in dynamics.sources],
         "chunk_rows": chunk_rows,
@@ -85,7 +92,7 @@ def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], P
             archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getbuffer(), method, 1)
 
         add("header", np.array(text.encode()))
-        for top in range(0, header.height, chunk_rows):
+        for top in range(0, header.height if header.width else 0, chunk_rows):
             add(chunk_name(top), rows(top, min(top + chunk_rows, header.height)))
 
 
@@ -107,19 +114,22 @@ class SnapshotReader:
             if fields.pop("digest") != digest(fields):
                 raise ValueError("the header does not match its digest")
             self._chunk_rows = whole_number("chunk_rows", fields["chunk_rows"], 1)
+            x, y = fields["origin"]
             self.header = Header(
-                whole_number("width", fields["width"], 1),
-                whole_number("height", fields["height"], 1),
+                whole_number("width", fields["width"]),
+                whole_number("height", fields["height"]),
                 whole_number("generation", fields["generation"], 0, MAX_GENERATION),
                 dynamics_of(fields),
                 fields["checksum"],
+                (whole_number("x", x, -FURTHEST), whole_number("y", y, -FURTHEST)),
+                Notes(**{**fields["notes"], "comments": tuple(fields["notes"]["comments"])}),
                 fields["run"],
             )
 
     def chunks(self) -> Iterator[tuple[int, Packed]]:
         """Each chunk's first row, and its packed rows."""
         header = self.header
-        for top in range(0, header.height, self._chunk_rows):
+        for top in range(0, header.height if header.width else 0, self._chunk_rows):
             rows = min(self._chunk_rows, header.height - top)
             with self._reading():
                 chunk = self._member(chunk_name(top))
@@ -153,9 +163,7 @@ class SnapshotReader:
 
 def dynamics_of(fields: dict[str, Any]) -> Dynamics:
     seed = checked_seed(fields["seed"])
-    if fields["rule"] == ClassicSand.name:
-        return Dynamics(
-            ClassicSand(), "closed", seed, tuple(Source(**s) for s in fields["sources"])
-        )
-    boundary = one_of("boundary", fields["boundary"], BOUNDARIES)
-    return Dynamics(LifeLike.parse(fields["rule"]), boundary, seed)
+    if fields["rule"] == ClassicSand().name:
+        return Dynamics(ClassicSand(), PLANE, seed, tuple(Source(**s) for s in fields["sources"]))
+    spec = parse_rule(fields["rule"] + fields["grid"])
+    return Dynamics(spec.rule, spec.grid or INFINITE, seed)

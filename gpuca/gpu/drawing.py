@@ -11,13 +11,19 @@ from gpuca.gpu.device import Surface
 from gpuca.gpu.planes import Band, Planes
 
 TILE = 2048
+FEW_STATES = 8
+FAR = 1 << 30
+"""Stands for any place beyond the stored cells."""
 LOOP_TURNS = 30_000
 """For one pixel in one draw. llvmpipe silently ends loops after 65,535."""
 
 
 def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArray[np.int32]:
     """(count, 2): the cells [start, end) of each pixel from `first`, along one axis."""
-    edges = start + np.arange(first, first + count + 1, dtype=np.int64) * cells // pixels
+    edges = (
+        max(-FAR, min(start, FAR))
+        + np.arange(first, first + count + 1, dtype=np.int64) * cells // pixels
+    )
     return np.stack([edges[:-1], np.maximum(edges[1:], edges[:-1] + 1)], axis=1).astype(np.int32)
 
 
@@ -29,9 +35,11 @@ class Painter:
     ) -> None:
         self._planes, self._device, self._view = planes, planes.device, view
         self._defines = (*planes.layout.defines, ("SHADED", view.shaded))
+        self._cell_by_cell = len(states) > FEW_STATES
         if view.shaded:
             listed = ", ".join(f"{state}u" for state in states[1:])
-            self._defines += ("STATES", listed), ("STATE_COUNT", len(states) - 1)
+            counted = 0 if self._cell_by_cell else len(states) - 1
+            self._defines += ("STATE_LIST", listed if counted else ""), ("STATE_COUNT", counted)
         self._palette = self._device.scratch("palette", (256, 1), 4, "f1").texture
         self._palette.write(np.pad(colours, ((0, 0), (0, 1))), (0, 0, len(colours), 1))
 
@@ -49,18 +57,19 @@ class Painter:
         self._palette.use(1)
         lookup.use(2)
 
-        most_rows = self._planes.layout.height
-        runs_a_pixel = region.width // view.width // 32 + 2
-        if runs_a_pixel * (region.height // view.height + 2) > LOOP_TURNS:
-            most_rows = LOOP_TURNS // runs_a_pixel - 1
+        most_rows = height = self._planes.layout.height
+        turns = region.width // view.width // (1 if self._cell_by_cell else 32) + 2
+        if turns * (region.height // view.height + 2) > LOOP_TURNS:
+            most_rows = LOOP_TURNS // turns - 1
 
-        for band, rows in self._planes.slices(int(down[0, 0]), int(down[-1, 1]), most_rows):
+        top, end = np.clip((down[0, 0], down[-1, 1] - 1), 0, height - 1).tolist()
+        for band, rows in self._planes.slices(top, end + 1, most_rows):
+            # The outermost slices also answer for the empty rows beyond them.
+            span = rows.start or -2 * FAR, rows.stop if rows.stop < height else 2 * FAR
             # Rows of pixels: those from `first` to `last` touch this slice; those before `begun`
             # started in an earlier one; those from `unfinished` on go on into a later one.
-            begun, last = np.searchsorted(down[:, 0], (rows.start, rows.stop)).tolist()
-            first, unfinished = np.searchsorted(
-                down[:, 1], (rows.start, rows.stop), "right"
-            ).tolist()
+            begun, last = np.searchsorted(down[:, 0], span).tolist()
+            first, unfinished = np.searchsorted(down[:, 1], span, "right").tolist()
             for pixels, carry in ((range(first, begun), carries[0]), (range(begun, last), None)):
                 if whole := range(pixels.start, min(pixels.stop, unfinished)):
                     y = origin[1] + min(y_direction * whole[0], y_direction * whole[-1])

@@ -22,6 +22,9 @@ class Layout:
     height: int
     planes: int
     torus: bool = False
+    reach: int = 1
+    """How many rows of halo a generation uses up."""
+    one_band: bool = False
 
     @cached_property
     def stride(self) -> int:
@@ -82,13 +85,16 @@ def plan_bands(layout: Layout, tuning: Tuning, max_texture_side: int) -> tuple[l
             f"a world of {layout.width}x{layout.height} is past the limit, "
             f"a width of {widest} for this rule on this device"
         )
-    most = max(
-        4, min(max_texture_side, tuning.band_rows, tuning.band_bytes // (16 * layout.texels))
-    )
-    if layout.height <= most:
+    if layout.one_band and layout.height > max_texture_side:
+        raise TooLargeError(
+            f"with these edges a world has at most {max_texture_side} rows, less a margin"
+        )
+    most = min(max_texture_side, tuning.band_rows, tuning.band_bytes // (16 * layout.texels))
+    most = max(4 * layout.reach, most)
+    if layout.height <= most or layout.one_band:
         return [Extent(range(layout.height), range(layout.height))], 0
 
-    halo = min(tuning.halo_rows, most // 4)
+    halo = max(layout.reach, min(tuning.halo_rows, most // 4))
     count = -(-layout.height // (most - 2 * halo))
     halo = min(halo, layout.height // count)  # a halo comes from one neighbour alone
     extents = []

@@ -92,6 +92,9 @@ class Planes:
     def mark_edited(self) -> None:
         self.clock = self.clock._replace(fresh_rows=0)
 
+    def set_generation(self, generation: int) -> None:
+        self.clock = self.clock._replace(generation=generation, fresh_rows=0)
+
     def copy_rows(self, band: Band, rows: range, target: Surface, target_row: int) -> None:
         program = self.device.program("copy.frag", self.layout.defines)
         self.sample(program, band)

@@ -67,7 +67,7 @@ class Schedule:
         if not self._prepared.start <= generation <= self._prepared.stop - depth:
             self._prepare(generation)
         offset = generation - self._prepared.start
-        program.set(parity=generation & 1, keys=self._keys[8 * offset : 8 * (offset + depth)])
+        program.set(keys=self._keys[8 * offset : 8 * (offset + depth)])
         if self._emitted:
             self._emitted[0].texture.use(1)
             program.set(emitted=1, emitted_step=offset, source_rows=self._rows.tobytes())

@@ -13,23 +13,31 @@ PASS_OVERHEAD = 1 << 20
 QUEUE_SECONDS = 0.05
 """How far the host may run ahead of the device, so that Ctrl-C and progress bars stay live."""
 MAX_GROUPS = 65535
+GATES = 900
+"""A word's gates over all stages. Past this, compiling is slow and the kernel no faster."""
 
 
 class Stepper:
+    """For dead edges and the plain torus, whichever the planes are laid out for."""
+
     def __init__(self, planes: Planes, dynamics: Dynamics, path: str) -> None:
         self.planes, self.path = planes, path
         layout, tuning, kernel = planes.layout, planes.device.tuning, dynamics.rule.kernel
         self._tuning = tuning
-        self._schedule = Schedule(planes, dynamics) if kernel.in_blocks else None
+        self._schedule = Schedule(planes, dynamics) if kernel.random else None
         self._queued, self._allowed, self._since = 0, 1, time.perf_counter()
 
         source_rows = len(dynamics.source_rows)
-        deepest = min(planes.halo_rows or 16, 16 // max(1, source_rows))
-        self._depths = [d for d in tuning.depths if d <= deepest] if path == "compute" else [1]
+        deepest = min(planes.halo_rows or 16, 16 // max(1, source_rows), GATES // kernel.gates)
+        if path == "fragment" or kernel.wide:
+            deepest = 1
+        self._depths = [depth for depth in tuning.depths if depth <= max(1, deepest)]
         runs = layout.texel_runs
         if path == "compute":
             runs = max(runs, min(4, tuning.column_words // layout.stride))
-        self._columns = -(-layout.runs // runs)
+        self._columns = layout.texels if kernel.wide else -(-layout.runs // runs)
+        self._shader = "wide" if kernel.wide else "step"
+        self._strip_rows = (1, 1) if kernel.wide else tuning.strip_rows
         seam = layout.torus and layout.width % (32 * layout.texel_runs) != 0
         self._defines: Defines = (
             *layout.defines,
@@ -38,6 +46,8 @@ class Stepper:
             ("TORUS", layout.torus),
             ("SEAM", seam),
             ("OUTSIDE", f"{kernel.outside}u"),
+            ("BACKGROUND", dynamics.rule.background.value),
+            ("UNBOUNDED", dynamics.grid.unbounded),
             ("SOURCE_ROWS", source_rows),
         )
         self._seam = {}
@@ -66,7 +76,8 @@ class Stepper:
 
     def _pass(self, depth: int, watch: Callable[[], object] | None) -> bool:
         planes, waited = self.planes, False
-        planes.refresh_halos(depth)
+        spoiled = depth * planes.layout.reach
+        planes.refresh_halos(spoiled)
         generation, front, fresh_rows = planes.clock
         for band in planes.bands:
             if self._queued >= self._allowed:
@@ -75,7 +86,7 @@ class Stepper:
                 if watch:
                     watch()
             program = self._program(depth)
-            program.set(**self._seam)
+            program.set(parity=generation & 1, **self._seam)
             if self._schedule:
                 self._schedule.feed(program, generation, depth)
             if self.path == "compute":
@@ -84,19 +95,21 @@ class Stepper:
                 planes.sample(program, band)
                 program.draw(planes.back(band).framebuffer)
             self._queued += depth
-        planes.clock = Clock(generation + depth, 1 - front, fresh_rows - depth)
+        planes.clock = Clock(generation + depth, 1 - front, fresh_rows - spoiled)
         return waited
 
     def _program(self, depth: int) -> Program:
         if self.path == "fragment":
-            return self.planes.device.program("step.frag", (*self._defines, ("DEPTH", 1)))
+            return self.planes.device.program(
+                f"{self._shader}.frag", (*self._defines, ("DEPTH", 1))
+            )
         pairs = self._tuning.pairs if depth > 1 else 1
         shape = ("DEPTH", depth), ("PAIRS", pairs), ("GROUP_SIZE", self._tuning.group_size)
-        return self.planes.device.program("step.comp", self._defines + shape)
+        return self.planes.device.program(f"{self._shader}.comp", self._defines + shape)
 
     def _dispatch(self, program: Program, band: Band) -> None:
         planes, tuning, rows = self.planes, self._tuning, len(band.held)
-        shortest, longest = tuning.strip_rows
+        shortest, longest = self._strip_rows
         strips = max(tuning.invocations // self._columns, -(-rows // longest))
         strips = min(strips, MAX_GROUPS * tuning.group_size // self._columns)
         strip_rows = max(shortest, -(-rows // strips))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.formats.packing import Packed, pack, runs_in, unpack
-from gpuca.geometry import Region
+from gpuca.geometry import MAX_SIDE, Region
 from gpuca.gpu.planes import Band, Planes
 from gpuca.rules.randomness import Purpose, keys
 
@@ -90,7 +90,23 @@ def copy_planes(source: Planes, target: Planes) -> None:
         step = 32 * slice_rows(range(source.layout.runs))
         for _, rows in source.slices(0, source.layout.height, step):
             write_rows(target, rows.start, read_rows(source, rows.start, rows.stop))
-    target.clock = target.clock._replace(generation=source.clock.generation, fresh_rows=0)
+    target.set_generation(source.clock.generation)
+
+
+def blit(source: Planes, target: Planes, x: int, y: int) -> None:
+    """Fills `target` from (x, y) of `source` on, with 0 where that has no cells."""
+    fill_soup(target, 0, 0)
+    if abs(x) > MAX_SIDE:
+        return
+    with source.device.active():
+        program = source.device.program("blit.frag", source.layout.defines)
+        for into in target.bands:
+            owned = into.owned
+            for band, rows in source.slices(owned.start + y, owned.stop + y, len(owned)):
+                source.sample(program, band)
+                program.set(offset=(x, into.held.start + y), width=target.layout.width)
+                box = 0, rows.start - y - into.held.start, target.layout.texels, len(rows)
+                program.draw(target.front(into).framebuffer, box)
 
 
 def fill_soup(planes: Planes, density: float, seed: int) -> None:

@@ -16,7 +16,7 @@ def checksum(cells: NDArray[np.uint8]) -> str:
     padded = np.pad(cells, ((0, 0), (0, -width % 32)))
     runs, y = np.arange(padded.shape[1] // 32), np.arange(height)[:, None]
     sums = [0, 0]
-    for plane in range(int(cells.max()).bit_length()):
+    for plane in range(int(cells.max(initial=0)).bit_length()):
         bits = np.ascontiguousarray(padded >> plane & 1)
         words = np.packbits(bits, axis=1, bitorder="little").view("<u4")
         for half, key in enumerate(keys(0, Purpose.CHECKSUM, 0, 2)):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import Purpose, hash64, keys, random_words
 from gpuca.rules.sand import EMPTY, GRAINS, RATE_UNIT, WALL, Source
 
@@ -41,6 +42,11 @@ def sand_step(cells: NDArray[np.uint8], seed: int, generation: int) -> NDArray[n
         drop(upper[:, right], lower[:, left])
         walled[rows], walled[rows + 1] = upper, lower
     return walled[2:-2, 2:-2]
+
+
+def step(cells: NDArray[np.uint8], dynamics: Dynamics, generation: int) -> NDArray[np.uint8]:
+    poured = pour(cells, dynamics.sources, dynamics.seed, generation)
+    return sand_step(poured, dynamics.seed, generation)
 
 
 def pour(

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from gpuca.rules.kernel import Rule
+from gpuca.rules.grids import Grid
+from gpuca.rules.rule import Rule
 from gpuca.rules.sand import MAX_SOURCE_ROWS, Source
-
-BOUNDARIES = ("dead", "torus")
 
 
 @dataclass(frozen=True)
 class Dynamics:
     rule: Rule
-    boundary: str
+    grid: Grid
     seed: int = 0
     sources: tuple[Source, ...] = ()
 
@@ -23,7 +22,25 @@ class Dynamics:
     def source_rows(self) -> tuple[int, ...]:
         return tuple(sorted({source.row for source in self.sources}))
 
+    @property
+    def boundary(self) -> str:
+        return "closed" if self.rule.family == "sand" else self.grid.name
+
+    def background(self, generation: int) -> int:
+        return self.rule.background.value >> (generation & 1) & 1
+
     def check_size(self, width: int, height: int) -> None:
+        rule, grid = self.rule, self.grid
+        grid.check_size(width, height)
+        if grid.unbounded and rule.needs_bounds:
+            raise ValueError(f"{rule.name} stirs up empty space, so it needs a size")
+        if (rule.in_blocks or rule.reach > 1) and grid.needs_frame:
+            raise ValueError(f"{rule.name} runs only on a plane or an unshifted torus")
+        sides = [
+            side for side, is_open in zip((width, height), grid.open, strict=True) if not is_open
+        ]
+        if rule.in_blocks and grid.kind == "T" and any(side % 2 for side in sides):
+            raise ValueError(f"a block rule needs a torus with even sides, not {width}x{height}")
         if len(self.source_rows) > MAX_SOURCE_ROWS:
             raise ValueError(
                 f"sources can lie in at most {MAX_SOURCE_ROWS} rows, not {len(self.source_rows)}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gpuca.arguments import real_number, whole_number
-from gpuca.rules.kernel import Kernel
+from gpuca.rules.rule import Kernel, Rule
 
 EMPTY, BROWN, WALL, YELLOW, WHITE = 0, 6, 7, 14, 15
 GRAINS = (BROWN, YELLOW, WHITE)
@@ -15,14 +15,23 @@ REACH = 1 << 22
 
 
 @dataclass(frozen=True)
-class ClassicSand:
-    name = "sand"
-    states = (EMPTY, BROWN, WALL, YELLOW, WHITE)
-    kernel = Kernel(
-        (("RULE", "margolus.glsl"), ("BLOCK_RULE", "sand.glsl"), ("PRESENCE_PLANE", "1")),
-        outside=WALL,
-        in_blocks=True,
-    )
+class ClassicSand(Rule):
+    family = "sand"
+    in_blocks = True
+
+    @property
+    def name(self) -> str:
+        return "sand"
+
+    @property
+    def states(self) -> tuple[int, ...]:
+        return EMPTY, BROWN, WALL, YELLOW, WHITE
+
+    @property
+    def kernel(self) -> Kernel:
+        files = ("RULE", "margolus.glsl"), ("BLOCK_RULE", "sand.glsl")
+        defines = *files, ("RANDOM_BLOCKS", 1), ("PRESENCE_PLANE", 1)
+        return Kernel(defines, gates=30, outside=WALL, random=True)
 
 
 @dataclass(frozen=True)

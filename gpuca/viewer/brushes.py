@@ -25,7 +25,7 @@ class Pencil:
 
     def __init__(self, world: World, start: Cell) -> None:
         self._world, self._last = world, start
-        self._state = 1 - world.to_numpy((*start, 1, 1))
+        self._state = world.to_numpy((*start, 1, 1)) == 0
 
     def move_to(self, cell: Cell) -> None:
         for x, y in line(self._last, cell):

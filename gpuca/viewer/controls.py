@@ -22,11 +22,10 @@ keys:
 LIFE_DELAY, SAND_DELAY = 1 / 20, 1 / 120
 
 
-def placement(world: World, window: Size) -> Region:
+def placement(region: Region, window: Size) -> Region:
     """The window's pixels that show the world: centred, with square cells of whole pixels."""
-    least = -(-max(world.width, world.height) // (MAX_SHRINK // 2))
-    whole = Region(0, 0, world.width, world.height)
-    width, height = fitted(whole, max(window[0], least), max(window[1], least))
+    least = -(-max(region.width, region.height) // (MAX_SHRINK // 2))
+    width, height = fitted(region, max(window[0], least), max(window[1], least))
     return Region((window[0] - width) // 2, (window[1] - height) // 2, width, height)
 
 
@@ -38,6 +37,22 @@ class Controls:
         self._density = 0.5 if density is None else density
         self._brush: Pencil | Spout | None = None
         self._pointer: Cell = 0, 0
+        self._region = world.extent
+
+    @property
+    def region(self) -> Region:
+        """What the window shows. On an unbounded side it grows to keep the pattern in view."""
+        extent, is_open = self.world.extent, self.world.dynamics.grid.open
+        if any(is_open) and (
+            self._region == extent or (extent.area and extent.overlap(self._region) != extent)
+        ):
+            dx, dy = (
+                max(32, side // 2) * grows for side, grows in zip(extent[2:], is_open, strict=True)
+            )
+            self._region = Region(
+                extent.x - dx, extent.y - dy, extent.width + 2 * dx, extent.height + 2 * dy
+            )
+        return self._region
 
     def press_key(self, key: str) -> None:
         """`key` is a capital letter, a digit or a space."""
@@ -54,7 +69,7 @@ class Controls:
         elif key == "R" and isinstance(world, Life):
             world.fill_soup(self._density, (world.seed + 1) & MAX_SEED)
         elif key == "S" and isinstance(world, Life):
-            draw_square(world)
+            draw_square(world, self.region[2:])
         self.changed = True
 
     def press_button(self, x: float, y: float, window: Size, primary: bool) -> None:
@@ -94,12 +109,13 @@ class Controls:
             self._pointer, self.changed = cell, True
 
     def _cell_at(self, x: float, y: float, window: Size) -> Cell:
-        shown = placement(self.world, window)
+        region = self.region
+        shown = placement(region, window)
         return (
-            int((x - shown.x) * self.world.width // shown.width),
-            int((y - shown.y) * self.world.height // shown.height),
+            region.x + int((x - shown.x) * region.width // shown.width),
+            region.y + int((y - shown.y) * region.height // shown.height),
         )
 
     def _nearest(self, cell: Cell) -> Cell:
-        x, y = cell
-        return min(max(x, 0), self.world.width - 1), min(max(y, 0), self.world.height - 1)
+        (x, y), region = cell, self.region
+        return min(max(x, region.x), region.right - 1), min(max(y, region.y), region.bottom - 1)

@@ -8,11 +8,11 @@ from typing import Any
 import glfw
 from moderngl_window.context.glfw.window import Window
 
-from gpuca import Device, DeviceError, Region, World, find_device
+from gpuca import Device, DeviceError, World, find_device
 from gpuca.geometry import fitted
 from gpuca.gpu import binding
 from gpuca.gpu.discovery import matches
-from gpuca.palettes import PaletteChoice, colour_table
+from gpuca.palettes import PaletteChoice
 from gpuca.viewer.controls import Controls, placement
 
 LARGEST, SMALLEST = (1280, 800), (320, 200)
@@ -60,7 +60,7 @@ def show(
 class Viewer:
     def __init__(self, window: Window, controls: Controls, palette: PaletteChoice) -> None:
         self._window, self._controls, world = window, controls, controls.world
-        self._colours = colour_table(palette, world.states)
+        self._colours = world.colours(palette)
         self._pointer: tuple[float, float] | None = None
         window.key_event_func = self._on_key
         window.mouse_press_event_func = self._on_press
@@ -71,7 +71,7 @@ class Viewer:
 
         *_, room_across, room_down = glfw.get_monitor_workarea(glfw.get_primary_monitor())
         room = min(LARGEST[0], room_across), min(LARGEST[1], room_down)
-        width, height = fitted(Region(0, 0, world.width, world.height), *room)
+        width, height = fitted(controls.region, *room)
         window.size = max(width, SMALLEST[0]), max(height, SMALLEST[1])
         window.visible = True
 
@@ -92,14 +92,14 @@ class Viewer:
 
     def _draw(self) -> None:
         window, world = self._window, self._controls.world
-        size = window.buffer_size
+        size, region = window.buffer_size, self._controls.region
         if min(size) > 0:
-            shown = placement(world, size)
+            shown = placement(region, size)
             window.fbo.scissor = 0, 0, *size
             window.fbo.use()
             window.fbo.clear(*MARGIN_COLOUR, 1.0)
             viewport = shown.x, size[1] - shown.bottom, shown.width, shown.height
-            world.draw(window.fbo, viewport, palette=self._colours)
+            world.draw(window.fbo, viewport, region=region, palette=self._colours)
         window.swap_buffers()
 
     def _in_pixels(self, x: float, y: float) -> tuple[float, float]:

@@ -24,6 +24,8 @@ def test_it_writes_what_python_gives(run, path):
         "checksum": world.checksum(),
         "width": 65,
         "height": 33,
+        "origin": [0, 0],
+        "background": 0,
         "seed": 7,
         "rule": "B36/S23",
         "boundary": "torus",

@@ -16,8 +16,8 @@ def test_this_driver_agrees_on_both_paths(command):
     ("file", "right", "wrong", "message"),
     [
         (
-            "life.glsl",
-            "    confine(pair.lower, y);",
+            "moore.glsl",
+            "    confine(pair.lower, y, step + 1);",
             "    if (y == 7 && column == 1) pair.lower.plane[0].word[0] ^= 4u;\n"
             "    if (y == 8 && column == 1) pair.upper.plane[0].word[0] ^= 4u;",
             r"life +FAILED at generation 1: cell \(x=130, y=7\)",

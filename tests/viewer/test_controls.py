@@ -36,7 +36,7 @@ def test_a_pause_or_a_stall_is_not_made_up_for():
     ],
 )
 def test_cells_are_square_and_centred(size, shown):
-    assert placement(gpuca.load("square", size), (1000, 700)) == shown
+    assert placement(gpuca.Region(0, 0, *size), (1000, 700)) == shown
 
 
 def test_a_fast_stroke_has_no_gaps_and_a_click_in_the_margin_does_nothing():

@@ -1,0 +1,69 @@
+"""Runs pattern files beside bgolly: `python -m benchmarks.collection FOLDER...`."""
+
+import math
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import gpuca
+from benchmarks.golly import algorithm_for, bgolly
+from gpuca.finding import find_pattern
+from gpuca.formats.patterns import format_of
+from gpuca.placing import world_of
+from gpuca.rules.grids import INFINITE
+from gpuca.saving import pattern_of
+
+STEPS = 100
+
+
+def pattern_files(folder: Path) -> list[Path]:
+    endings = ".rle", ".mc", ".mcl", ".lif", ".cells"
+    return sorted(path for path in folder.rglob("*") if format_of(path) in endings)
+
+
+def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
+    """Compares every cell after 100 generations, and the position where bgolly can give it."""
+    try:
+        pattern = find_pattern(path)
+        if (
+            max(pattern.box.area, math.prod(pattern.spec.size)) * pattern.spec.rule.reach
+            > most_cells
+        ):
+            return "left out"
+        world = world_of(pattern, None, None, 0, None, None)
+        world.step(STEPS)
+    except gpuca.TooLargeError:
+        return "too large"
+    except gpuca.FileFormatError as error:
+        if "is not supported" not in str(error):
+            raise
+        return "another rule"
+
+    rule, algorithm = world.dynamics.rule, algorithm_for(world.dynamics.rule)
+    placed = rule.family != "larger" and not rule.background.value
+    if placed and algorithm == "QuickLife":
+        algorithm = "HashLife"
+    output = scratch / ("golly.mc" if placed else "golly.rle")
+    population = bgolly(path, STEPS, output, algorithm, pattern.generation)
+    ours, theirs = pattern_of(world), find_pattern(output)
+    # A world joins up the single cells that a macrocell file is read as.
+    spec = replace(theirs.spec, rule=rule, grid=INFINITE, size=(0, 0))
+    if placed:
+        theirs = pattern_of(world_of(replace(theirs, spec=spec), None, None, 0, None, None))
+    same = np.array_equal(ours.runs, theirs.runs) and (ours.box == theirs.box or not placed)
+    return "agrees" if same and ours.runs[2].sum() == population else "DIFFERS"
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as name:
+        for folder in sys.argv[1:]:
+            tally: Counter[str] = Counter()
+            for file in pattern_files(Path(folder)):
+                tally[result := outcome(file, Path(name))] += 1
+                if result not in ("agrees", "another rule"):
+                    print(f"{file}: {result}", flush=True)
+            print(f"{folder}: {dict(tally)}", flush=True)

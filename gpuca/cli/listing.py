@@ -1,0 +1,25 @@
+"""List the scenes, the patterns and the named rules."""
+
+from argparse import ArgumentParser, Namespace
+
+from gpuca.cli.exits import Exit
+from gpuca.library import LIBRARY
+from gpuca.rules.families import NAMED
+from gpuca.scenes import SCENES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def execute(arguments: Namespace) -> Exit:
+    print("scenes:")
+    for name, scene in SCENES.items():
+        print(f"  {name:23}{scene.summary}")
+    print("patterns:")
+    for name, entry in LIBRARY.items():
+        print(f"  {name:23}{entry.kind:32}{entry.discoverer or 'discoverer unknown'}")
+    print("rules:")
+    for name, rule in NAMED.items():
+        print(f"  {name:23}{rule}")
+    return Exit.OK

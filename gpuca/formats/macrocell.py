@@ -1,0 +1,112 @@
+"""Golly's macrocell quadtrees. A tiny one can be astronomic, so each is measured first."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from gpuca.errors import TooLargeError
+from gpuca.formats.pattern import Pattern, check_spread
+from gpuca.formats.rle import tagged
+from gpuca.formats.text import Text, notes_of
+
+MAX_CELLS, MAX_LEVEL, MAX_NODES = 1 << 26, 500, 1 << 20
+LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
+BRANCH = re.compile(r"(\d{1,3})" + r"\s+(\d{1,9})" * 4)
+
+
+class Node(NamedTuple):
+    level: int
+    population: int
+    box: tuple[int, int, int, int]
+    """Left, top, right and bottom of its live cells, within its square."""
+    parts: list[tuple[int, int, int]]
+    """(x, y, part) from the box's corner. A part is a node's number, or minus a cell's state."""
+
+
+EMPTY = Node(0, 0, (0, 0, 0, 0), [])
+CELL = Node(0, 1, (0, 0, 1, 1), [])
+
+
+def node_of(level: int, placed: list[tuple[int, int, int]], nodes: list[Node]) -> Node:
+    boxes, population = [], 0
+    for x, y, part in placed:
+        inner = CELL if part < 0 else nodes[part]
+        if inner.population:
+            left, top, right, bottom = inner.box
+            boxes.append((x + left, y + top, x + right, y + bottom, part))
+            population += inner.population
+    if not boxes:
+        return EMPTY._replace(level=level)
+    lefts, tops, rights, bottoms, _ = zip(*boxes, strict=True)
+    box = min(lefts), min(tops), max(rights), max(bottoms)
+    # No node is larger than the root, so the first that is too large settles the matter.
+    check_spread(box[2] - box[0], box[3] - box[1])
+    if population > MAX_CELLS:
+        raise TooLargeError(f"a macrocell pattern can have at most {MAX_CELLS:,} live cells")
+    return Node(
+        level, population, box, [(x - box[0], y - box[1], part) for x, y, _, _, part in boxes]
+    )
+
+
+def read_macrocell(text: Text) -> Pattern:
+    nodes, comments, spec, generation = [EMPTY], [], text.rule(None, 1), 0
+    if text.data.count(b"\n") > MAX_NODES:
+        raise TooLargeError(f"a macrocell pattern can have at most {MAX_NODES:,} lines")
+    for number, line in text.lines():
+        if line.startswith("#R"):
+            spec = text.rule(line[2:].strip(), number)
+        elif line.startswith("#G"):
+            generation = text.generation(line[2:].strip(), number)
+        elif line.startswith("#FRAME"):
+            raise text.error(number, "a timeline of several frames is not supported")
+        elif line.startswith("#"):
+            comments.append(tagged(line[1:]))
+        elif not line or line.startswith("[M2]"):
+            continue
+        elif LEAF.fullmatch(line):
+            rows = enumerate(line.split("$"))
+            cells = [(x, y, -1) for y, row in rows for x, cell in enumerate(row) if cell == "*"]
+            nodes.append(node_of(3, cells, nodes))
+        elif branch := BRANCH.fullmatch(line):
+            level, *parts = map(int, branch.groups())
+            if level == 1:
+                if max(parts) >= len(spec.rule.states):
+                    raise text.lacking_state(number, max(parts), max(parts), spec)
+                parts = [-state for state in parts]
+            elif not 1 < level <= MAX_LEVEL:
+                raise text.error(number, f"a node's level must be from 1 to {MAX_LEVEL}")
+            elif any(
+                part >= len(nodes) or (part and nodes[part].level != level - 1) for part in parts
+            ):
+                raise text.error(number, "a node must be made of earlier nodes of the level below")
+            half = 1 << level - 1
+            placed = [(i % 2 * half, i // 2 * half, part) for i, part in enumerate(parts)]
+            nodes.append(node_of(level, placed, nodes))
+        else:
+            raise text.error(number, f"{line[:30]!r} is not a macrocell node")
+
+    root = nodes[-1]
+    half = 1 << root.level >> 1
+    corner = root.box[0] - half, root.box[1] - half + 1
+    return expanded(nodes).placed(
+        *corner, spec=spec, generation=generation, notes=notes_of(comments)
+    )
+
+
+def expanded(nodes: list[Node]) -> Pattern:
+    """Replaces nodes by their parts, a level at a time, until only cells are left."""
+    sizes = np.array([len(node.parts) for node in nodes])
+    firsts = sizes.cumsum() - sizes
+    table = np.array([part for node in nodes for part in node.parts], np.int32).reshape(-1, 3)
+    xs, ys, parts = np.array([[0], [0], [len(nodes) - 1]], np.int32)
+    cells = [(xs[:0], ys[:0], parts[:0])]
+    while len(parts):
+        counts = sizes[parts]
+        rows = np.arange(counts.sum()) + (firsts[parts] - counts.cumsum() + counts).repeat(counts)
+        xs, ys = xs.repeat(counts) + table[rows, 0], ys.repeat(counts) + table[rows, 1]
+        parts = table[rows, 2]
+        done = parts < 0
+        cells.append((xs[done], ys[done], -parts[done]))
+        xs, ys, parts = xs[~done], ys[~done], parts[~done]
+    return Pattern.from_points(*map(np.concatenate, zip(*cells, strict=True)))

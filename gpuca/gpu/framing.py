@@ -1,0 +1,58 @@
+"""Steps a world whose edges the kernels cannot join themselves.
+
+Each round copies it into a larger world with dead edges, inside a frame of the cells that its
+edges bring near. That runs until the frame is used up, and its middle is copied back.
+"""
+
+from collections.abc import Callable
+
+from gpuca.gpu.layout import Layout
+from gpuca.gpu.planes import Clock, Planes
+from gpuca.gpu.programs import Uniform
+from gpuca.gpu.stepping import Stepper
+from gpuca.rules.dynamics import Dynamics
+
+ROUND = 16
+
+
+def needs_frame(dynamics: Dynamics) -> bool:
+    return dynamics.grid.needs_frame or (dynamics.grid.kind == "T" and dynamics.rule.kernel.wide)
+
+
+class FramedStepper:
+    def __init__(self, planes: Planes, dynamics: Dynamics, path: str) -> None:
+        self.planes, self.path = planes, path
+        layout, grid, rule = planes.layout, dynamics.grid, dynamics.rule
+        # A mirrored or turned copy has the right future only if the rule cannot tell.
+        self._round = max(1, ROUND // rule.reach) if grid.kind == "T" or rule.isotropic else 1
+        margin, texel_cells = self._round * rule.reach, 32 * layout.texel_runs
+        left = -(-margin // texel_cells) * texel_cells
+        size = left + layout.width + margin, layout.height + 2 * margin
+        framed = Planes(planes.device, Layout(*size, layout.planes, one_band=True))
+        self._inner = Stepper(framed, dynamics, path)
+        self._corner = left, margin
+        self._defines = (*layout.defines, ("GRID", grid.kind))
+        self._uniforms: dict[str, Uniform] = {
+            "shift": grid.shift,
+            "rows_twisted": grid.rows_twisted,
+            "margin": margin,
+        }
+
+    def advance(self, steps: int, watch: Callable[[], object] | None = None) -> None:
+        planes, framed, device = self.planes, self._inner.planes, self.planes.device
+        band, framed_band = planes.bands[0], framed.bands[0]
+        for done in range(0, steps, self._round):
+            with device.active():
+                program = device.program("frame.frag", self._defines)
+                planes.sample(program, band)
+                program.set(corner=self._corner, **self._uniforms)
+                program.draw(framed.front(framed_band).framebuffer)
+                framed.set_generation(planes.clock.generation)
+
+                self._inner.advance(min(self._round, steps - done), watch)
+
+                program = device.program("blit.frag", planes.layout.defines)
+                framed.sample(program, framed_band)
+                program.set(offset=self._corner, width=planes.layout.width)
+                program.draw(planes.back(band).framebuffer)
+                planes.clock = Clock(framed.clock.generation, 1 - planes.clock.front, 0)

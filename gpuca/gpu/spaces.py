@@ -1,0 +1,182 @@
+"""Where a world's planes lie in its own coordinates: fixed, or following the live cells."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gpuca.errors import TooLargeError
+from gpuca.geometry import MAX_SIDE, Region
+from gpuca.gpu import reductions, transfer
+from gpuca.gpu.device import Device
+from gpuca.gpu.framing import FramedStepper, needs_frame
+from gpuca.gpu.layout import Layout
+from gpuca.gpu.planes import Clock, Planes
+from gpuca.gpu.stepping import Stepper
+from gpuca.rules.dynamics import Dynamics
+
+MARGIN = (64, 1024)
+"""The least and the most cells round an unbounded pattern that has just been moved."""
+
+
+class Storage(NamedTuple):
+    """Replaced whole, so an interrupted move leaves the world as it was."""
+
+    stepper: Stepper | FramedStepper
+    region: Region
+
+
+class Space:
+    """A bounded world: its planes are all of it."""
+
+    def __init__(self, device: Device, path: str, dynamics: Dynamics, region: Region) -> None:
+        self._device, self._dynamics, self.path = device, dynamics, path
+        self._storage = self._allocate(region)
+
+    def _allocate(self, region: Region) -> Storage:
+        dynamics, framed = self._dynamics, needs_frame(self._dynamics)
+        torus = dynamics.grid.kind == "T" and not framed
+        layout = Layout(*region[2:], dynamics.planes, torus, dynamics.rule.reach, framed)
+        planes = Planes(self._device, layout)
+        return Storage((FramedStepper if framed else Stepper)(planes, dynamics, self.path), region)
+
+    @property
+    def planes(self) -> Planes:
+        return self._storage.stepper.planes
+
+    @property
+    def stored(self) -> Region:
+        return self._storage.region
+
+    @property
+    def extent(self) -> Region:
+        """The cells that make up the world's array."""
+        return self.stored
+
+    def local(self, region: Region) -> Region:
+        """The same cells, in the planes' coordinates."""
+        return region.moved(-self.stored.x, -self.stored.y)
+
+    def bounding_box(self) -> Region | None:
+        box = reductions.bounding_box(self.planes)
+        return box and box.moved(self.stored.x, self.stored.y)
+
+    def cropped(self) -> Planes:
+        """Planes that hold just the extent, which must not be empty."""
+        return self.planes
+
+    def make_room(self, region: Region) -> None:
+        """Call this before writing there."""
+
+    def start_over(self, region: Region) -> None:
+        """Makes the planes just this region of the open sides, with undefined cells."""
+
+    def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
+        self._storage.stepper.advance(steps, watch)
+
+    def copy_from(self, other: "Space") -> None:
+        storage = self._storage if self.stored == other.stored else self._allocate(other.stored)
+        transfer.copy_planes(other.planes, storage.stepper.planes)
+        self._storage = storage
+
+
+class OpenSpace(Space):
+    """An unbounded world: its planes hold the live cells, and a margin for them to move in."""
+
+    def __init__(self, device: Device, path: str, dynamics: Dynamics, region: Region) -> None:
+        super().__init__(device, path, dynamics, region)
+        self._box: tuple[Clock, Region | None] | None = None
+        self._crop: tuple[Clock, Planes] | None = None
+        self._safe: tuple[Clock, int] | None = None
+        # Each is about the cells under that very clock: any step or edit makes a new one.
+
+    def bounding_box(self) -> Region | None:
+        if self._box is None or self._box[0] is not self.planes.clock:
+            self._box = self.planes.clock, super().bounding_box()
+        return self._box[1]
+
+    @property
+    def extent(self) -> Region:
+        return self._on_open_sides(self.bounding_box() or Region(0, 0, 0, 0))
+
+    def _on_open_sides(self, region: Region) -> Region:
+        across, down = (region if is_open else self.stored for is_open in self._dynamics.grid.open)
+        return Region(across.x, down.y, across.width, down.height)
+
+    def cropped(self) -> Planes:
+        if self._crop is None or self._crop[0] is not self.planes.clock:
+            self._crop, extent = None, self.local(self.extent)
+            crop = Planes(self._device, Layout(extent.width, extent.height, self._dynamics.planes))
+            transfer.blit(self.planes, crop, extent.x, extent.y)
+            self._crop = self.planes.clock, crop
+        return self._crop[1]
+
+    def start_over(self, region: Region) -> None:
+        storage = self._allocate(self._on_open_sides(region))
+        storage.stepper.planes.set_generation(self.planes.clock.generation)
+        self._storage = storage
+
+    def make_room(self, region: Region) -> None:
+        if self.stored.overlap(region) != region:
+            self._move(self._with_margin(region.joined(self.bounding_box())))
+
+    def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
+        self._crop = None
+        while steps:
+            if watch:
+                watch()
+            room = self._safe[1] if self._safe and self._safe[0] is self.planes.clock else 0
+            if not room and self.bounding_box() is None:
+                self._move(self._with_margin(Region(0, 0, 0, 0)))
+                self.planes.set_generation(self.planes.clock.generation + steps)
+                return
+            room = room or self._find_room()
+            taken = min(steps, room)
+            super().advance(taken, watch)
+            self._safe = self.planes.clock, room - taken
+            steps -= taken
+
+    def _find_room(self) -> int:
+        """How many generations are safe. Moves house if that is few, or the house is too large."""
+        box = self.extent
+        wanted = self._with_margin(box)
+        if (
+            4 * self._room(box, self.stored) < self._room(box, wanted)
+            or self.stored.area > 2 * wanted.area
+        ):
+            self._move(wanted)
+        room = self._room(box, self.stored)
+        return room - room % 16 if room > 16 else room
+
+    def _room(self, box: Region, within: Region) -> int:
+        gaps = [
+            (box.x - within.x, within.right - box.right),
+            (box.y - within.y, within.bottom - box.bottom),
+        ]
+        open_gaps = (
+            min(pair)
+            for pair, is_open in zip(gaps, self._dynamics.grid.open, strict=True)
+            if is_open
+        )
+        return min(open_gaps) // self._dynamics.rule.reach
+
+    def _with_margin(self, box: Region) -> Region:
+        reach = self._dynamics.rule.reach
+        margin = max(4 * reach, MARGIN[0], min(box.width // 32, box.height // 32, MARGIN[1]))
+        # Blocks start at even coordinates, and a torus is quickest in whole texels.
+        left, top = box.x - margin & ~1, box.y - margin & ~1
+        width, height = box.right + margin - left + 127 & ~127, box.bottom + margin - top + 1 & ~1
+        return self._on_open_sides(Region(left, top, width, height))
+
+    def _move(self, region: Region) -> None:
+        generation = self.planes.clock.generation
+        try:
+            if max(region.width, region.height) > MAX_SIDE:
+                raise TooLargeError(f"{region.width}x{region.height} is past {MAX_SIDE} a side")
+            storage = self._allocate(region)
+        except TooLargeError as error:
+            raise TooLargeError(
+                f"the pattern is too spread out at generation {generation}: {error}"
+            ) from None
+        planes, corner = storage.stepper.planes, self.local(region)
+        transfer.blit(self.planes, planes, corner.x, corner.y)
+        planes.set_generation(generation)
+        self._storage = storage

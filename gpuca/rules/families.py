@@ -1,0 +1,118 @@
+"""The table of rule families, and the well-known rules' names."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from gpuca.rules.blocks import parse_blocks
+from gpuca.rules.grids import Grid, Size, parse_suffix
+from gpuca.rules.history import parse_history
+from gpuca.rules.larger import parse_larger
+from gpuca.rules.moore import parse_moore
+from gpuca.rules.rule import Rule
+from gpuca.rules.wireworld import parse_wireworld
+
+MAX_LENGTH = 2000
+
+
+@dataclass(frozen=True)
+class Family:
+    parse: Callable[[str], Rule | None]
+    """Returns None for another family's text, and raises ValueError for a faulty rule."""
+    samples: tuple[str, ...]
+    """`gpuca verify` runs these."""
+
+
+FAMILIES = (
+    Family(
+        parse_moore,
+        ("B36/S125", "B017/S1", "B2/S34H", "B2-a3/S23-q", "MAPFhYBaA", "345/2/4", "23/2/37"),
+    ),
+    Family(parse_larger, ("Bosco", "R7,C3,S20-45,70-90,B25-40,NC", "R3,C0,M0,S4..9,B6..8,NN")),
+    Family(parse_history, ("LifeHistory",)),
+    Family(parse_wireworld, ("WireWorld",)),
+    Family(parse_blocks, ("Critters",)),
+)
+
+NAMED = {
+    "Life": "B3/S23",
+    "HighLife": "B36/S23",
+    "Seeds": "B2/S",
+    "Day & Night": "B3678/S34678",
+    "Life without Death": "B3/S012345678",
+    "Replicator": "B1357/S1357",
+    "2x2": "B36/S125",
+    "34 Life": "B34/S34",
+    "Maze": "B3/S12345",
+    "Mazectric": "B3/S1234",
+    "Coral": "B3/S45678",
+    "Diamoeba": "B35678/S5678",
+    "Morley": "B368/S245",
+    "Anneal": "B4678/S35678",
+    "DryLife": "B37/S23",
+    "Pedestrian Life": "B38/S23",
+    "AntiLife": "B0123478/S01234678",
+    "Just Friends": "B2-a/S12",
+    "tlife": "B3/S2-i34q",
+    "Brian's Brain": "/2/3",
+    "Star Wars": "345/2/4",
+    "Frogs": "12/34/3",
+    "Caterpillars": "124567/378/4",
+    "Fireworks": "2/13/21",
+    "Bosco": "R5,C0,M1,S34..58,B34..45,NM",
+    "Majority": "R4,C0,M1,S41..81,B41..81,NM",
+    "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
+    "Globe": "R8,C0,M0,S163..223,B74..252,NM",
+    "LifeHistory": "LifeHistory",
+    "WireWorld": "WireWorld",
+    "Critters": "MS,D15;14;13;3;11;5;6;1;7;9;10;2;12;4;8;0",
+    "Billiard Ball Machine": "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15",
+    "Tron": "MS,D15;1;2;3;4;5;6;7;8;9;10;11;12;13;14;0",
+}
+ALIASES = {
+    "Conway": "Life",
+    "Conway's Life": "Life",
+    "Day and Night": "Day & Night",
+    "Move": "Morley",
+    "Bugs": "Bosco",
+    "Bosco's Rule": "Bosco",
+    "BBM": "Billiard Ball Machine",
+    "Billiard Ball": "Billiard Ball Machine",
+}
+
+
+def bare(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[-\s_'&\N{RIGHT SINGLE QUOTATION MARK}]", "", name.lower())
+
+
+BY_NAME = {bare(name): NAMED[ALIASES.get(name, name)] for name in NAMED | ALIASES}
+
+
+@dataclass(frozen=True)
+class RuleSpec:
+    """A rule, and the grid that its suffix names, if it has one."""
+
+    rule: Rule
+    grid: Grid | None = None
+    size: Size = (0, 0)
+
+
+def parse_rule(text: str) -> RuleSpec:
+    if not isinstance(text, str) or len(text) > MAX_LENGTH:
+        raise ValueError(f"rule {text!r:.60} is not supported: it must be a short text")
+    name, _, suffix = "".join(text.split()).partition(":")
+    try:
+        rule = rule_named(BY_NAME.get(bare(name), name))
+        return RuleSpec(rule, *parse_suffix(suffix)) if suffix else RuleSpec(rule)
+    except ValueError as error:
+        raise ValueError(f"rule {text!r} is not supported: {error}") from None
+
+
+@lru_cache(maxsize=256)
+def rule_named(text: str) -> Rule:
+    for family in FAMILIES:
+        if rule := family.parse(text):
+            return rule
+    raise ValueError("write one such as B3/S23, or a name from `gpuca list`")

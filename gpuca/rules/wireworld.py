@@ -1,0 +1,29 @@
+"""WireWorld: electrons on wires."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gpuca.rules.moore import counting
+from gpuca.rules.rule import Kernel, Rule
+
+
+@dataclass(frozen=True)
+class WireWorld(Rule):
+    family = "wireworld"
+    colours = "000000 50b4ff ffffff c87820"
+
+    @property
+    def name(self) -> str:
+        return "WireWorld"
+
+    @property
+    def states(self) -> tuple[int, ...]:
+        return tuple(range(4))
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        return counting("12", "01").kernel_with((("STATES", "wireworld.glsl"),), 6)
+
+
+def parse_wireworld(text: str) -> WireWorld | None:
+    return WireWorld() if text.lower() == "wireworld" else None

@@ -1,0 +1,18 @@
+// The part of a circuit for moore.glsl that all rules on the count of live neighbours share.
+#include "bits.glsl"
+
+#define Summary Sum
+
+Sum summarise(uint west, uint cells, uint east) { return full_add(west, east, cells); }
+
+// `near` and `other` are the two rows that both results of a pair depend on, so the compiler
+// shares whatever is made of those alone.
+uint next_state(Sum far, Sum near, Sum other, uint alive);
+
+uint next_upper(Sum north, Sum middle, Sum south, uint alive) {
+    return next_state(north, middle, south, alive);
+}
+
+uint next_lower(Sum north, Sum middle, Sum south, uint alive) {
+    return next_state(south, north, middle, alive);
+}

@@ -1,0 +1,14 @@
+// What a rule's states mean. Here there are only dead and alive.
+#include "planes.glsl"
+
+// The cells that their neighbours count.
+uint alive_in(Cells cells) { return cells.plane[0]; }
+
+// The cells that put their neighbours in `doomed`.
+uint deadly_in(Cells cells) { return NONE; }
+
+// `lives` is the rule's verdict on the neighbours: birth, or for a live cell survival.
+Cells next_cells(Cells cells, uint lives, uint doomed) {
+    cells.plane[0] = lives;
+    return cells;
+}
