@@ -1,6 +1,7 @@
-"""Races gpuca against whichever of its peers are installed."""
+"""Races gpuca against whichever of its peers are installed. Arguments pick by name."""
 
 import shutil
+import sys
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -32,13 +33,25 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
     numpy_sum = peers.numpy_sum(SIDE)
 
     pairs = [
+        (ours["intricate-2048x2048"], ours["life-2048x2048"]),
         (torus, numpy),
         (replace(fragment, name="life-4096x4096, fragment"), numpy),
         (ours["population-4096x4096"], numpy_sum),
         (ours["checksum-4096x4096"], numpy_sum),
     ]
     if shutil.which("bgolly"):
-        pairs.append((ours["life-4096x4096"], peers.quicklife(SIDE, 1024, folder)))
+        read, write = peers.golly_files(SIDE, folder)
+        pairs += [
+            (ours["life-4096x4096"], peers.golly("life", "Life", SIDE, 1024, folder)),
+            (ours["isotropic-2048x2048"], peers.golly("isotropic", "B2-a3/S23", 2048, 256, folder)),
+            (
+                ours["generations-2048x2048"],
+                peers.golly("generations", "345/2/4", 2048, 16, folder),
+            ),
+            (ours["larger-2048x2048"], peers.golly("larger", "Bosco", 2048, 32, folder)),
+            (ours["rle-read-4096x4096"], read),
+            (ours["rle-write-4096x4096"], write),
+        ]
     if shutil.which("cc"):
         pairs.append((ours["sand-4096x4096"], peers.c_sand(SIDE, 256, folder)))
     if find_spec("scipy"):
@@ -54,6 +67,11 @@ def main() -> None:
     device = gpuca.find_device()
     with TemporaryDirectory() as name:
         pairs = matches(device, Path(name))
+        pairs = [
+            pair
+            for pair in pairs
+            if all(word in pair[0].name + pair[1].name for word in sys.argv[1:])
+        ]
         contenders = list({one.name: one for pair in pairs for one in pair}.values())
         contenders += [first_picture(Path(name), warm) for warm in (True, False)]
         results = race(contenders, 5, partial(tqdm, disable=None, leave=False))

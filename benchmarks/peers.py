@@ -4,7 +4,7 @@ import ctypes
 import subprocess
 import timeit
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gpuca
-from benchmarks.golly import bgolly, read_rle, write_rle
+from benchmarks.golly import algorithm_for, bgolly, read_rle, write_rle
 from gpuca.bench.features import returning
 from gpuca.bench.harness import Contender, Trial
 from gpuca.bench.workloads import UPDATES, scattered_grains
@@ -21,27 +21,53 @@ from gpuca.rules.sand import GRAINS
 Cells = NDArray[np.uint8]
 
 
-def quicklife(side: int, steps: int, folder: Path) -> Contender:
-    """On Golly's unbounded plane, which is its fastest. A wide dead margin gives the same cells."""
-    pattern, output = folder / "soup.rle", folder / "later.rle"
+def golly(name: str, rule: str, side: int, steps: int, folder: Path) -> Contender:
+    """On Golly's unbounded plane, which is its fastest, less the time that it takes to load."""
+    pattern, output = folder / f"{name}.rle", folder / "later.rle"
 
     @cache
-    def set_up() -> tuple[int, bool, float]:
-        soup = gpuca.load("life", (side, side)).to_numpy()
-        write_rle(pattern, soup, "B3/S23")
-        plane = gpuca.Life(np.pad(soup, steps))
-        plane.step(steps)
-        bgolly(pattern, steps, output)
-        same_cells = np.array_equal(read_rle(output), plane.to_numpy(plane.bounding_box()))
-        loading = min(timeit.repeat(lambda: bgolly(pattern, 0), number=1, repeat=5))
-        return plane.population, same_cells, loading
+    def set_up() -> tuple[Callable[[int], int], int, bool, float]:
+        world = gpuca.load("life", (side, side), rule=rule, boundary="infinite")
+        write_rle(pattern, world.to_numpy(), world.rule)
+        run = partial(bgolly, pattern, algorithm=algorithm_for(world.dynamics.rule))
+        world.step(steps)
+        run(steps, output)
+        same_cells = np.array_equal(read_rle(output), world.to_numpy())
+        return (
+            run,
+            world.population,
+            same_cells,
+            min(timeit.repeat(lambda: run(0), number=1, repeat=5)),
+        )
 
     def prepare() -> Trial:
-        population, same_cells, loading = set_up()
-        trial = returning(lambda: bgolly(pattern, steps), population)
+        run, population, same_cells, loading = set_up()
+        trial = returning(lambda: run(steps), population)
         return Trial(trial.run, lambda: same_cells and trial.is_right(), loading)
 
-    return Contender(f"bgolly-{side}x{side}", side * side * steps, UPDATES, prepare)
+    return Contender(f"bgolly-{name}-{side}x{side}", side * side * steps, UPDATES, prepare)
+
+
+def golly_files(side: int, folder: Path) -> tuple[Contender, Contender]:
+    """Reading an RLE, and writing one, which is timed as the difference that it makes."""
+    world, pattern, output = gpuca.load("life", (side, side)), folder / "in.rle", folder / "out.rle"
+    gpuca.Life(world.to_numpy(), boundary="infinite").save(pattern)
+
+    def read() -> Trial:
+        return returning(lambda: bgolly(pattern, 0), world.population)
+
+    def write() -> Trial:
+        reading = min(timeit.repeat(lambda: bgolly(pattern, 0), number=1, repeat=3))
+        return Trial(
+            lambda: bgolly(pattern, 0, output),
+            lambda: gpuca.load(output).checksum() == world.checksum(),
+            reading,
+        )
+
+    return (
+        Contender(f"bgolly-read-{side}x{side}", side * side, "cells", read),
+        Contender(f"bgolly-write-{side}x{side}", side * side, "cells", write),
+    )
 
 
 def on_torus(name: str, side: int, steps: int, run: Callable[[Cells, int], Any]) -> Contender:

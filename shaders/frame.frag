@@ -24,7 +24,7 @@ ivec2 original_of(ivec2 at) {
 #if GRID == T
     return (at + shift * tile.yx + FAR * world_size) % world_size;
 #elif GRID == K
-    mirrored = (mirrored + shift) % world_size;
+    mirrored = (mirrored - shift + world_size) % world_size;
     return ivec2(rows_twisted && odd.y ? mirrored.x : at.x, !rows_twisted && odd.x ? mirrored.y : at.y);
 #elif GRID == C
     return ivec2(odd.y ? mirrored.x : at.x, odd.x ? mirrored.y : at.y);

@@ -21,7 +21,7 @@ def random_map(cells, first, last):
 
 NEAR = [
     "B36/S23", "B03/S23", "B0123478/S01234678", "B2/S34H", "B013/S2V", "B2-a3/S23-q4itz",
-    random_map(9, 0, 0), random_map(7, 1, 0), random_map(5, 1, 1),
+    random_map(9, 0, 0), random_map(7, 0, 0) + "/3", random_map(5, 1, 0),
     "345/2/4", "/2/3", "34/2/7H", "23-a/2n3/21", "2345/34/256", "LifeHistory", "WireWorld",
 ]  # fmt: skip
 WIDE = [

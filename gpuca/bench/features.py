@@ -71,8 +71,8 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
 
     snapshot = folder / "soup.npz"
 
-    def reloaded() -> str:
-        return load(snapshot, device=device, path=path).checksum()
+    def reloaded(file: Path = snapshot) -> str:
+        return load(file, device=device, path=path).checksum()
 
     def save() -> Trial:
         world = scene("life", HUGE)
@@ -83,6 +83,17 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         world.save(snapshot)
         return returning(reloaded, world.checksum())
 
+    rle = folder / "soup.rle"
+
+    def write_rle() -> Trial:
+        world = scene("life", LARGE)
+        return Trial(lambda: world.save(rle), lambda: reloaded(rle) == world.checksum())
+
+    def read_rle() -> Trial:
+        world = scene("life", LARGE)
+        world.save(rle)
+        return returning(lambda: reloaded(rle), world.checksum())
+
     return [
         Contender("single-steps-320x200", SINGLE_STEPS, "steps", single_steps),
         Contender("gif-320x200", GIF_FRAMES, "frames", gif),
@@ -90,4 +101,6 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         Contender("checksum-4096x4096", 4096**2, "cells", checksum),
         Contender("save-16384x16384", 16384**2, "cells", save),
         Contender("load-16384x16384", 16384**2, "cells", load_again),
+        Contender("rle-write-4096x4096", 4096**2, "cells", write_rle),
+        Contender("rle-read-4096x4096", 4096**2, "cells", read_rle),
     ]

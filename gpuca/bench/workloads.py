@@ -70,9 +70,17 @@ LIFE_STEPS = {(320, 200): 10000, (1024, 1024): 4096, (4096, 4096): 1024, (16384,
 SAND_STEPS = {(320, 200): 2048, (1024, 1024): 512, (4096, 4096): 256, (16384, 16384): 32}
 
 FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
-    "life": (partial(load, "life"), LIFE_STEPS),
+    "life": (partial(load, "life"), {**LIFE_STEPS, (2048, 2048): 1024}),
     "torus": (partial(load, "life", boundary="torus"), {**LIFE_STEPS, (4001, 3999): 1024}),
     "daynight": (partial(load, "life", rule="B3678/S34678"), LIFE_STEPS),
+    "isotropic": (partial(load, "life", rule="B2-a3/S23"), {(2048, 2048): 256}),
+    "generations": (partial(load, "life", rule="345/2/4"), {(2048, 2048): 256}),
+    "larger": (partial(load, "life", rule="Bosco"), {(2048, 2048): 32}),
+    "critters": (partial(load, "life", rule="Critters", boundary="torus"), {(2048, 2048): 256}),
+    "klein": (partial(load, "life", boundary="klein"), {(2048, 2048): 256}),
+    "unbounded": (partial(load, "life", boundary="infinite"), {(2048, 2048): 256}),
+    # Of 3,000 random Life-like rules, this one has the longest circuit.
+    "intricate": (partial(load, "life", rule="B3568/S147"), {(2048, 2048): 1024}),
     "sand": (scattered_grains, SAND_STEPS),
     "pour": (partial(load, "sand"), SAND_STEPS),
 }

@@ -31,7 +31,7 @@ READERS: list[tuple[bytes, Callable[[Text], Pattern]]] = [
     (rb"x[spq]\d+_", read_apgcode),
     (rb"!|[.Oo*\s]++\Z|[.Oo*\s]+\n!", read_cells),
     (COMMENTS + rb"(?:[.*]++|-?\d++[ \t]++-?\d++)[ \t]*(?:\n|\Z)", read_lif),
-    (COMMENTS + rb"[\dbo$.A-Xp-y]", read_rle),
+    (COMMENTS + rb"[\dbo$.A-Xp-y \t]++(?:[!\n]|\Z)", read_rle),
 ]
 """By how the content starts. The first that matches reads it."""
 SNIFFED_BYTES = 1 << 22

@@ -16,7 +16,7 @@ def surround(cells: NDArray[np.uint8], dynamics: Dynamics, generation: int) -> N
 
     def join_rows(cells: NDArray[np.uint8], shift: int, twisted: bool) -> NDArray[np.uint8]:
         if twisted:
-            above, below = np.roll(cells[-1, ::-1], shift), np.roll(cells[0, ::-1], shift)
+            above, below = np.roll(cells[-1, ::-1], -shift), np.roll(cells[0, ::-1], -shift)
         else:
             above, below = np.roll(cells[-1], shift), np.roll(cells[0], -shift)
         return np.vstack([above, cells, below])

@@ -21,12 +21,13 @@ def test_the_small_answers_are_the_references(workload):
 
 def test_the_peers_pass_their_checks(tmp_path):
     contenders = [
-        peers.quicklife(96, 40, tmp_path),
+        peers.golly("life", "Life", 96, 40, tmp_path),
+        *peers.golly_files(96, tmp_path),
         peers.on_torus("numpy", 96, 9, peers.numpy_life),
         peers.c_sand(128, 32, tmp_path),
         peers.numpy_sum(96),
     ]
-    assert [len(result.seconds) for result in race(contenders, 1)] == [1] * 4
+    assert [len(result.seconds) for result in race(contenders, 1)] == [1] * 6
 
 
 def test_a_peer_that_does_nothing_fails_its_check():

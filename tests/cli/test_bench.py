@@ -45,8 +45,10 @@ def test_a_wrong_result_fails(command, monkeypatch):
 
 
 def test_the_feature_workloads_run(command):
-    status, output, _ = command("bench single-steps gif population checksum save load --repeats 1")
-    assert (status, len(output.splitlines())) == (0, 8)
+    status, output, _ = command(
+        "bench single-steps gif population checksum save load rle --repeats 1"
+    )
+    assert (status, len(output.splitlines())) == (0, 10)
 
 
 def test_workloads_are_chosen_by_start_or_glob(command):

@@ -30,8 +30,8 @@ def test_this_driver_agrees_on_both_paths(command):
         ),
         (
             "palette.frag",
-            "colour_of(state), 1.0",
-            "colour_of(state).bgr, 1.0",
+            "0), 0).rgb",
+            "0), 0).bgr",
             r"FAILED.*pixel \(x=",
         ),
         ("checksum.glsl", "8 * run", "4 * run", "FAILED.*the checksum is"),
