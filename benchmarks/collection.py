@@ -3,8 +3,8 @@
 import math
 import sys
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
+from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -14,7 +14,6 @@ from benchmarks.golly import algorithm_for, bgolly
 from gpuca.finding import find_pattern
 from gpuca.formats.patterns import format_of
 from gpuca.placing import world_of
-from gpuca.rules.grids import INFINITE
 from gpuca.saving import pattern_of
 
 STEPS = 100
@@ -48,12 +47,11 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
     if placed and algorithm == "QuickLife":
         algorithm = "HashLife"
     output = scratch / ("golly.mc" if placed else "golly.rle")
-    population = bgolly(path, STEPS, output, algorithm, pattern.generation)
+    try:
+        population = bgolly(path, STEPS, output, algorithm, pattern.generation)
+    except CalledProcessError:  # a rule by name, such as Life
+        population = bgolly(path, STEPS, output, "RuleLoader", pattern.generation)
     ours, theirs = pattern_of(world), find_pattern(output)
-    # A world joins up the single cells that a macrocell file is read as.
-    spec = replace(theirs.spec, rule=rule, grid=INFINITE, size=(0, 0))
-    if placed:
-        theirs = pattern_of(world_of(replace(theirs, spec=spec), None, None, 0, None, None))
     same = np.array_equal(ours.runs, theirs.runs) and (ours.box == theirs.box or not placed)
     return "agrees" if same and ours.runs[2].sum() == population else "DIFFERS"
 

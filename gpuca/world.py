@@ -27,7 +27,6 @@ from gpuca.look import Look
 from gpuca.palettes import PaletteChoice, colour_table
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
-from gpuca.rules.randomness import seal
 
 NOTEBOOK_SIZE = 640, 640
 
@@ -183,9 +182,7 @@ class World:
 
     def checksum(self) -> str:
         """16 hex digits that depend on the size and the cells alone."""
-        if not self.extent.area:
-            return seal(0, 0, self.width, self.height)
-        return reductions.checksum(self._space.cropped())
+        return self._space.checksum()
 
     def to_numpy(self, region: Box | None = None) -> NDArray[np.uint8]:
         """The cells (height, width) of the world, or of the region (x, y, width, height)."""
@@ -256,7 +253,7 @@ class World:
     def read_packed(self, top: int, end: int) -> Packed:
         """Rows from `top` up to `end` as bit planes: see `gpuca.formats.packing`."""
         rows = whole_number("top", top), whole_number("end", end, top + 1, self.height)
-        return transfer.read_rows(self._space.cropped(), *rows)
+        return self._space.read_rows(*rows)
 
     def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
         """RGB (highest state + 1, 3): the colour of each state under a palette."""

@@ -6,8 +6,10 @@ uint term(uvec2 key, uint word, int slot, int y) {
 }
 
 uniform uvec2 keys[2];
+uniform int first_row;
 
 uvec4 measure(uvec4 so_far, Cells cells, int run, int y) {
+    y += first_row;
     for (int p = 0; p < PLANES; p++) {
         uint word = cells.plane[p];
         int slot = 8 * run + p;

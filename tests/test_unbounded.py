@@ -26,7 +26,8 @@ GLIDER = drawn(".o.", "..o", "ooo")
         "Tron:T20,0",
     ],
 )
-def test_storage_follows_the_cells(device, path, rule):
+def test_storage_follows_the_cells(device, path, rule, monkeypatch):
+    monkeypatch.setattr("gpuca.gpu.spaces.CROP_CELLS", 9000)
     with device.tuned(band_rows=90, depths=(4, 1)):
         boundary = None if ":" in rule else "infinite"
         world = gpuca.Life(mixture(rule, 20, 20), rule, boundary, path=path)

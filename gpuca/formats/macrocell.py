@@ -1,16 +1,19 @@
 """Golly's macrocell quadtrees. A tiny one can be astronomic, so each is measured first."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpuca.errors import TooLargeError
-from gpuca.formats.pattern import Pattern, check_spread
+from gpuca.formats.pattern import MAX_RUNS, Pattern, check_spread, runs_through
 from gpuca.formats.rle import tagged
 from gpuca.formats.text import Text, notes_of
 
-MAX_CELLS, MAX_LEVEL, MAX_NODES = 1 << 26, 500, 1 << 20
+MAX_CELLS, MAX_LEVEL, MAX_NODES = MAX_RUNS, 500, 1 << 20
+STRIPE_LEVEL = 7
 LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 BRANCH = re.compile(r"(\d{1,3})" + r"\s+(\d{1,9})" * 4)
 
@@ -89,24 +92,40 @@ def read_macrocell(text: Text) -> Pattern:
     root = nodes[-1]
     half = 1 << root.level >> 1
     corner = root.box[0] - half, root.box[1] - half + 1
-    return expanded(nodes).placed(
+    return Pattern.from_runs(stripes(nodes)).placed(
         *corner, spec=spec, generation=generation, notes=notes_of(comments)
     )
 
 
-def expanded(nodes: list[Node]) -> Pattern:
-    """Replaces nodes by their parts, a level at a time, until only cells are left."""
+def stripes(nodes: list[Node]) -> Iterator[NDArray[np.int32]]:
+    """Runs from the top down. Only a row of small nodes is turned into cells at a time."""
     sizes = np.array([len(node.parts) for node in nodes])
     firsts = sizes.cumsum() - sizes
-    table = np.array([part for node in nodes for part in node.parts], np.int32).reshape(-1, 3)
-    xs, ys, parts = np.array([[0], [0], [len(nodes) - 1]], np.int32)
-    cells = [(xs[:0], ys[:0], parts[:0])]
-    while len(parts):
-        counts = sizes[parts]
-        rows = np.arange(counts.sum()) + (firsts[parts] - counts.cumsum() + counts).repeat(counts)
-        xs, ys = xs.repeat(counts) + table[rows, 0], ys.repeat(counts) + table[rows, 1]
-        parts = table[rows, 2]
-        done = parts < 0
-        cells.append((xs[done], ys[done], -parts[done]))
-        xs, ys, parts = xs[~done], ys[~done], parts[~done]
-    return Pattern.from_points(*map(np.concatenate, zip(*cells, strict=True)))
+    table = np.array([part for node in nodes for part in node.parts], np.int32).reshape(-1, 3).T
+
+    def parts_of(placed: NDArray[np.int32]) -> NDArray[np.int32]:
+        """(3, count): x, y and part."""
+        counts = sizes[placed[2]]
+        rows = np.arange(counts.sum()) + (firsts[placed[2]] - counts.cumsum() + counts).repeat(
+            counts
+        )
+        parts: NDArray[np.int32] = table.take(rows, axis=1)
+        parts[:2] += placed[:2].repeat(counts, axis=1)
+        return parts
+
+    root = nodes[-1]
+    if not root.population:
+        return
+    placed = np.array([[0], [0], [len(nodes) - 1]], np.int32)
+    for _ in range(root.level - STRIPE_LEVEL):
+        placed = parts_of(placed)
+    rows = (placed[1] + root.box[1] % (1 << STRIPE_LEVEL)) >> STRIPE_LEVEL
+    order = np.argsort(rows)
+    for stripe in np.split(placed[:, order], np.flatnonzero(np.diff(rows[order])) + 1, axis=1):
+        cells = []
+        while stripe.size:
+            stripe = parts_of(stripe)
+            cells.append(stripe.compress(stripe[2] < 0, axis=1))
+            stripe = stripe.compress(stripe[2] >= 0, axis=1)
+        xs, ys, states = np.concatenate(cells, axis=1)
+        yield runs_through(xs, ys, -states)

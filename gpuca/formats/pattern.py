@@ -12,7 +12,7 @@ from gpuca.formats.packing import Packed, unpack
 from gpuca.geometry import MAX_SIDE, Region
 from gpuca.rules.families import RuleSpec, parse_rule
 
-MAX_RUNS = 1 << 27
+MAX_RUNS = 1 << 28
 SLICE_CELLS = 1 << 20
 
 
@@ -73,12 +73,7 @@ class Pattern:
             return cls.from_runs([])
         left, top = int(xs.min()), int(ys.min())
         check_spread(int(xs.max()) - left + 1, int(ys.max()) - top + 1)
-        keys = np.sort((ys - top) << 32 | (xs - left) << 8 | states)
-        keys = keys[np.diff(keys >> 8, prepend=-1) != 0]
-        runs = np.array(
-            [keys >> 32, keys >> 8 & 0xFFFFFF, np.ones_like(keys), keys & 0xFF], np.int32
-        )
-        return cls.from_runs([runs], left, top)
+        return cls.from_runs([runs_through(xs - left, ys - top, states)], left, top)
 
     @classmethod
     def from_packed(cls, chunks: Iterable[tuple[int, Packed]], x: int, y: int) -> "Pattern":
@@ -130,3 +125,12 @@ def runs_of(packed: Packed, top: int) -> NDArray[np.int32]:
     return np.array(
         [top + rows[starts >> 5], xs, edges[live + 1] - starts, cells[starts]], np.int32
     )
+
+
+def runs_through(xs: NDArray[Any], ys: NDArray[Any], states: NDArray[Any]) -> NDArray[np.int32]:
+    """From cells in any order, at coordinates from 0 to MAX_SIDE."""
+    keys = np.sort(ys.astype(np.int64) << 32 | xs.astype(np.int64) << 8 | states)
+    keys = keys[np.diff(keys >> 8, prepend=-1) != 0]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1) != 1 << 8)
+    lengths, keys = np.diff(firsts, append=len(keys)), keys[firsts]
+    return np.array([keys >> 32, keys >> 8 & 0xFFFFFF, lengths, keys & 0xFF], np.int32)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gpuca.geometry import Region
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.programs import Uniform
-from gpuca.rules.randomness import Purpose, keys, seal
+from gpuca.rules.randomness import Purpose, keys
 
 TILES_DOWN = 128
 """Two of llvmpipe's 64-pixel bins, so that even a narrow world is shared between threads."""
@@ -61,9 +61,10 @@ def bounding_box(planes: Planes) -> Region | None:
     return Region(left, top, right - left, bottom - top) if right else None
 
 
-def checksum(planes: Planes) -> str:
-    low, high = totals(planes, "checksum.glsl", 2, keys=CHECKSUM_KEYS)
-    return seal(low, high, planes.layout.width, planes.layout.height)
+def checksum_sums(planes: Planes, first_row: int = 0) -> tuple[int, int]:
+    """The planes' share, if they are the rows of a world from `first_row` on."""
+    low, high = totals(planes, "checksum.glsl", 2, keys=CHECKSUM_KEYS, first_row=first_row)
+    return low, high
 
 
 def loose_grains(planes: Planes) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gpuca.errors import TooLargeError
+from gpuca.formats.packing import Packed
 from gpuca.geometry import MAX_SIDE, Region
 from gpuca.gpu import reductions, transfer
 from gpuca.gpu.device import Device
@@ -12,7 +13,9 @@ from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
 from gpuca.gpu.stepping import Stepper
 from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.randomness import seal
 
+CROP_CELLS = 1 << 26
 MARGIN = (64, 1024)
 """The least and the most cells round an unbounded pattern that has just been moved."""
 
@@ -59,9 +62,12 @@ class Space:
         box = reductions.bounding_box(self.planes)
         return box and box.moved(self.stored.x, self.stored.y)
 
-    def cropped(self) -> Planes:
-        """Planes that hold just the extent, which must not be empty."""
-        return self.planes
+    def read_rows(self, top: int, end: int) -> Packed:
+        """Of the extent."""
+        return transfer.read_rows(self.planes, top, end)
+
+    def checksum(self) -> str:
+        return seal(*reductions.checksum_sums(self.planes), *self.extent[2:])
 
     def make_room(self, region: Region) -> None:
         """Call this before writing there."""
@@ -84,7 +90,6 @@ class OpenSpace(Space):
     def __init__(self, device: Device, path: str, dynamics: Dynamics, region: Region) -> None:
         super().__init__(device, path, dynamics, region)
         self._box: tuple[Clock, Region | None] | None = None
-        self._crop: tuple[Clock, Planes] | None = None
         self._safe: tuple[Clock, int] | None = None
         # Each is about the cells under that very clock: any step or edit makes a new one.
 
@@ -101,13 +106,22 @@ class OpenSpace(Space):
         across, down = (region if is_open else self.stored for is_open in self._dynamics.grid.open)
         return Region(across.x, down.y, across.width, down.height)
 
-    def cropped(self) -> Planes:
-        if self._crop is None or self._crop[0] is not self.planes.clock:
-            self._crop, extent = None, self.local(self.extent)
-            crop = Planes(self._device, Layout(extent.width, extent.height, self._dynamics.planes))
-            transfer.blit(self.planes, crop, extent.x, extent.y)
-            self._crop = self.planes.clock, crop
-        return self._crop[1]
+    def _cropped(self, top: int, end: int) -> Planes:
+        extent = self.local(self.extent)
+        crop = Planes(self._device, Layout(extent.width, end - top, self._dynamics.planes))
+        transfer.blit(self.planes, crop, extent.x, extent.y + top)
+        return crop
+
+    def read_rows(self, top: int, end: int) -> Packed:
+        return transfer.read_rows(self._cropped(top, end), 0, end - top)
+
+    def checksum(self) -> str:
+        _, _, width, height = self.extent
+        low = high = 0
+        for top in range(0, height if width else 0, rows := CROP_CELLS // max(1, width)):
+            sums = reductions.checksum_sums(self._cropped(top, min(top + rows, height)), top)
+            low, high = low + sums[0], high + sums[1]
+        return seal(low, high, width, height)
 
     def start_over(self, region: Region) -> None:
         storage = self._allocate(self._on_open_sides(region))
@@ -119,7 +133,6 @@ class OpenSpace(Space):
             self._move(self._with_margin(region.joined(self.bounding_box())))
 
     def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
-        self._crop = None
         while steps:
             if watch:
                 watch()

@@ -10,6 +10,7 @@ from gpuca.gpu import reductions, transfer
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.tuning import default_tuning
+from gpuca.rules.randomness import seal
 from tests.support import assert_follows_reference, sandpit, soup
 
 
@@ -77,7 +78,7 @@ def test_storage_and_reductions_take_any_number_of_planes(device, count):
     transfer.write_cells(planes, whole, cells)
     assert_array_equal(transfer.read_cells(planes, Region(70, 2, 99, 9)), cells[2:11, 70:169])
     assert_array_equal(transfer.read_rows(planes, 0, 19), pack(cells, count))
-    assert reductions.checksum(planes) == reference.checksum(cells)
+    assert seal(*reductions.checksum_sums(planes), 171, 19) == reference.checksum(cells)
     assert (
         reductions.census(planes, range(1, 1 << count)) == np.bincount(cells.ravel())[1:].tolist()
     )
