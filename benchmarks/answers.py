@@ -14,12 +14,18 @@ ANSWERS = Path(__file__).parents[1] / "gpuca" / "bench" / "answers.json"
 
 def answer(workload: Workload) -> str:
     world = workload.build(size=workload.size)
-    cells = reference.soup(*workload.size, 0.5, 0) if isinstance(world, Life) else world.to_numpy()
+    cells = (
+        reference.soup(*workload.size, 0.5, 0)
+        if isinstance(world, Life)
+        else world.to_numpy(hidden=True)
+    )
     if world.dynamics.grid.unbounded:
         return reference.checksum(
             reference.run_unbounded(cells, (0, 0), world.dynamics, workload.steps)[0]
         )
-    return reference.checksum(reference.run(cells, world.dynamics, workload.steps))
+    return reference.checksum(
+        reference.shown(reference.run(cells, world.dynamics, workload.steps), world.dynamics)
+    )
 
 
 if __name__ == "__main__":

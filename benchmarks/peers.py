@@ -15,8 +15,7 @@ import gpuca
 from benchmarks.golly import algorithm_for, bgolly, read_rle, write_rle
 from gpuca.bench.features import returning
 from gpuca.bench.harness import Contender, Trial
-from gpuca.bench.workloads import UPDATES, scattered_grains
-from gpuca.rules.sand import GRAINS
+from gpuca.bench.workloads import GRAINS, UPDATES, scattered_grains
 
 Cells = NDArray[np.uint8]
 

@@ -2,8 +2,8 @@
 
 import gpuca
 
-brown = gpuca.Source(row=0, centre=70, spread=9, rate=0.6, odds=(1, 0, 0))
-white = gpuca.Source(row=0, centre=130, sweep=30, spread=5, rate=0.6, odds=(0, 0, 1))
+brown = gpuca.Source(row=0, centre=70, spread=9, rate=0.6, material="brown_sand")
+white = gpuca.Source(row=0, centre=130, sweep=30, spread=5, rate=0.6, material="white_sand")
 world = gpuca.Sand(gpuca.Blank(200, 120), seed=7, sources=[brown, white])
 world.step(1500)
 world.save("halfway.npz")

@@ -6,7 +6,8 @@ from gpuca.geometry import Region
 from gpuca.gpu.device import Device
 from gpuca.gpu.discovery import devices, find_device
 from gpuca.loading import load
-from gpuca.rules.sand import Source
+from gpuca.rules.materials import Materials
+from gpuca.rules.sources import Drain, Source
 from gpuca.world import Blank, World
 
 __version__ = "0.1.0"
@@ -15,9 +16,11 @@ __all__ = [
     "Blank",
     "Device",
     "DeviceError",
+    "Drain",
     "FileFormatError",
     "GpucaError",
     "Life",
+    "Materials",
     "MissingExtraError",
     "Region",
     "Sand",

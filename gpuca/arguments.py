@@ -2,12 +2,15 @@
 
 import difflib
 import operator
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 MAX_SEED = MAX_GENERATION = 2**64 - 1
+
+Item = TypeVar("Item")
 
 
 def whole_number(name: str, value: object, least: int = 0, most: int | None = None) -> int:
@@ -25,7 +28,11 @@ def checked_seed(seed: object) -> int:
 
 
 def real_number(name: str, value: object, least: float, most: float) -> float:
-    if not isinstance(value, int | float | np.integer | np.floating) or not least <= value <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float | np.integer | np.floating)
+        or not least <= value <= most
+    ):
         raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
 
@@ -40,6 +47,14 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"unknown {name} {value!r}: {suggestion(str(value), choices)}")
     return value
+
+
+def list_of(name: str, value: Iterable[Item], kind: type[Item]) -> tuple[Item, ...]:
+    if isinstance(value, Iterable):
+        items = tuple(value)
+        if all(isinstance(item, kind) for item in items):
+            return items
+    raise ValueError(f"{name} must be a list of gpuca.{kind.__name__}, not {value!r}")
 
 
 def suggestion(word: str, choices: Collection[str], otherwise: str = "") -> str:

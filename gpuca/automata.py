@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import cast
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from gpuca.arguments import checked_seed, real_number
+from gpuca.arguments import checked_seed, list_of, real_number
+from gpuca.formats.tables import TableChoice, find_table
 from gpuca.geometry import DEFAULT_SIZE, Region, Size, world_size
 from gpuca.gpu import reductions, transfer
 from gpuca.gpu.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import PLANE, Grid
-from gpuca.rules.sand import ClassicSand, Source
+from gpuca.rules.materials import Materials
+from gpuca.rules.sand import SandRule
+from gpuca.rules.sources import Drain, Source
 from gpuca.stability import LONGEST_PERIOD, RepeatSearch, RestSearch
 from gpuca.world import Blank, World
 
@@ -59,30 +64,54 @@ class Life(World):
 
 
 class Sand(World):
-    """Falling sand on cells (height, width): 0 is empty, 7 is wall, and 6, 14 and 15 are sand."""
+    """Falling materials on cells (height, width), each the index of one in a table.
+
+    `materials` is "classic", "elements", a TOML file or its content. In the classic table, 0 is
+    empty, 7 is wall, and 6, 14 and 15 are sand.
+    """
 
     def __init__(
         self,
         cells: ArrayLike | Blank,
         seed: int = 0,
         *,
+        materials: TableChoice = "classic",
         sources: Iterable[Source] = (),
+        drains: Iterable[Drain] = (),
         device: DeviceChoice = None,
         path: str | None = None,
     ) -> None:
-        listed = tuple(sources) if isinstance(sources, Iterable) else (None,)
-        if not all(isinstance(source, Source) for source in listed):
-            raise ValueError(f"sources must be a list of gpuca.Source, not {sources!r}")
-        seed = checked_seed(seed)
-        super().__init__(cells, Dynamics(ClassicSand(), PLANE, seed, listed), device, path)
+        rule = SandRule(find_table(materials))
+        flows = list_of("sources", sources, Source), list_of("drains", drains, Drain)
+        for source in flows[0]:
+            rule.check_source(source)
+        super().__init__(cells, Dynamics(rule, PLANE, checked_seed(seed), *flows), device, path)
+
+    @property
+    def materials(self) -> Materials:
+        """Maps each material's name to its index."""
+        return cast(SandRule, self.dynamics.rule).materials
 
     @property
     def sources(self) -> tuple[Source, ...]:
         return self.dynamics.sources
 
+    @property
+    def drains(self) -> tuple[Drain, ...]:
+        return self.dynamics.drains
+
+    def _completed(self, cells: NDArray[np.uint8], x: int, y: int) -> NDArray[np.uint8]:
+        return cast(SandRule, self.dynamics.rule).with_headings(cells, self.seed, x, y)
+
     def loose_grains(self) -> int:
-        """How many grains have an empty cell below, below-left or below-right."""
-        return reductions.loose_grains(self._planes)
+        """How many cells could move or react, were it not for the drains."""
+        return reductions.loose_grains(self._planes, self.dynamics)
+
+    def at_rest(self) -> bool:
+        """Whether only a source could change anything."""
+        movable = list(self.materials.of_kind("powder", "liquid", "gas"))
+        drained = (self.to_numpy((drain.left, drain.row, drain.width, 1)) for drain in self.drains)
+        return not self.loose_grains() and not any(np.isin(row, movable).any() for row in drained)
 
     def run_until_stable(self, steps: int) -> bool:
         """Stops as soon as no grain can move. Returns whether that happened within `steps`."""

@@ -3,20 +3,26 @@
 import os
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from gpuca.arguments import checked_seed, grid, suggestion
 from gpuca.automata import Life, Sand
 from gpuca.errors import FileFormatError, GpucaError
 from gpuca.finding import find_pattern, is_pattern_name
 from gpuca.formats.files import FileName, ending
 from gpuca.formats.npy import read_npy
+from gpuca.formats.png import read_png
 from gpuca.formats.snapshot import SnapshotReader
-from gpuca.geometry import DEFAULT_SIZE, Region, Size, world_size
+from gpuca.formats.tables import TableChoice, built_in, find_table
+from gpuca.geometry import Region, Size, world_size
 from gpuca.gpu.discovery import DeviceChoice
 from gpuca.library import LIBRARY
+from gpuca.palettes import colour_table
 from gpuca.placing import world_of
 from gpuca.rules.families import parse_rule
-from gpuca.rules.sand import ClassicSand
-from gpuca.scenes import SCENES, Request
+from gpuca.rules.materials import KINDS
+from gpuca.rules.sand import SandRule
+from gpuca.scenes import SCENES, Request, Scene, sand_scene
 from gpuca.world import World
 
 Options = dict[str, Any]
@@ -30,12 +36,13 @@ def load(
     rule: str | None = None,
     boundary: str | None = None,
     density: float | None = None,
+    materials: TableChoice | None = None,
     device: DeviceChoice = None,
     path: str | None = None,
 ) -> World:
-    """A scene or a pattern by name, an apgcode, a pattern file, a snapshot or a .npy array.
+    """A scene or a pattern by name, an apgcode, or a file: see docs/files.md.
 
-    `size` is (width, height). A scene is 320x200 with seed 0 unless told otherwise. An option
+    `size` is (width, height). A scene has its own size and seed 0 unless told otherwise. An option
     that the source cannot honour is an error.
     """
     if not isinstance(source, str | os.PathLike):
@@ -43,13 +50,16 @@ def load(
     options: Options = {
         "size": None if size is None else world_size(size),
         "seed": None if seed is None else checked_seed(seed),
-        "rule": None if rule is None else rule,
+        "rule": rule,
         "boundary": boundary,
         "density": density,
+        "materials": None if materials is None else find_table(materials),
     }
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(source, str) and source.lower() in SCENES:
-        return load_scene(source.lower(), given, device, path)
+        return load_scene(source, SCENES[source.lower()], given, device, path)
+    if ending(source) == ".toml":
+        return load_scene(source, sand_scene(source), given, device, path)
     if ending(source) not in READERS:
         return load_pattern(source, given, device, path)
 
@@ -61,6 +71,8 @@ def load(
         + world.dynamics.grid.suffix(world.width, world.height) * (":" in (rule or "")),
         "boundary": world.boundary,
     }
+    if isinstance(world, Sand):
+        actual["materials"] = world.materials
     if rule is not None:
         spec = parse_rule(rule)
         given["rule"] = spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
@@ -72,15 +84,12 @@ def load(
     return world
 
 
-def load_scene(name: str, given: Options, device: DeviceChoice, path: str | None) -> World:
-    scene = SCENES[name]
+def load_scene(
+    name: FileName, scene: Scene, given: Options, device: DeviceChoice, path: str | None
+) -> World:
     for option in given.keys() - {"size", "seed", *scene.options}:
         raise ValueError(f"the {name} scene takes no {option}")
-    named = parse_rule(given.get("rule", "Life")).size if "rule" in scene.options else (0, 0)
-    size = given.get("size") or (named[0] or DEFAULT_SIZE[0], named[1] or DEFAULT_SIZE[1])
-    if any(side not in (0, asked) for side, asked in zip(named, size, strict=True)):
-        raise ValueError(f"the rule {given['rule']} has another size than {size[0]}x{size[1]}")
-    return scene.build(Request(device=device, path=path, **{"seed": 0, **given, "size": size}))
+    return scene.build(Request(device=device, path=path, **{"seed": 0, "size": None, **given}))
 
 
 def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
@@ -88,8 +97,8 @@ def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: s
     if not is_pattern_name(source) and not os.path.exists(name) and not ending(name):
         hint = suggestion(name, [*SCENES, *LIBRARY], otherwise="see `gpuca list`")
         raise ValueError(f"{name!r} is not a scene, a pattern or a file: {hint}")
-    if "density" in given:
-        raise ValueError(f"{name} takes no density")
+    for option in given.keys() & {"density", "materials"}:
+        raise ValueError(f"{name} takes no {option}")
     pattern = find_pattern(source, parse_rule(given["rule"]) if "rule" in given else None)
     return world_of(
         pattern, given.get("size"), given.get("boundary"), given.get("seed", 0), device, path
@@ -97,19 +106,36 @@ def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: s
 
 
 def load_array(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
-    """Sand if it has one of sand's states but 0, which Life lacks. Otherwise Life."""
+    """Unless it is told, sand if it has one of classic sand's states but 0. Otherwise Life."""
     array = read_npy(source)
     parse_rule(given.get("rule", "Life"))  # a fault in it is not the file's
     try:
         cells = grid(array)
-        if int(cells.max()) in ClassicSand().states[1:] and "rule" not in given:
-            return Sand(cells, given.get("seed", 0), device=device, path=path)
-        settings = {name: given[name] for name in ("rule", "boundary", "seed") if name in given}
-        return Life(cells, **settings, device=device, path=path)
+        if "rule" not in given and int(cells.max()) in built_in("classic").of_kind(*KINDS):
+            given = {"materials": built_in("classic"), **given}
+        return world_from(cells, given, device, path)
     except GpucaError:
         raise
     except ValueError as error:
         raise FileFormatError(f"{source}: {error}") from None
+
+
+def load_picture(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
+    """Each pixel becomes the material, or with a rule the state, that is nearest in colour."""
+    if "rule" in given:
+        rule = parse_rule(given["rule"]).rule
+    else:
+        given = {"materials": built_in("elements"), **given}
+        rule = SandRule(given["materials"])
+    colours = colour_table(None, rule.states, rule.colours)
+    cells = read_png(source, {state: colours[state] for state in rule.states}, given.get("size"))
+    return world_from(cells, given, device, path)
+
+
+def world_from(cells: ArrayLike, given: Options, device: DeviceChoice, path: str | None) -> World:
+    kind, names = (Sand, ["materials"]) if "materials" in given else (Life, ["rule", "boundary"])
+    settings = {name: given[name] for name in ("seed", *names) if name in given}
+    return kind(cells, **settings, device=device, path=path)
 
 
 def load_snapshot(
@@ -118,7 +144,7 @@ def load_snapshot(
     with open(source, "rb") as file:
         reader = SnapshotReader(file, source)
         header = reader.header
-        kind = Sand if isinstance(header.dynamics.rule, ClassicSand) else Life
+        kind = Sand if isinstance(header.dynamics.rule, SandRule) else Life
         # An empty unbounded world still needs some storage.
         extent = Region(*header.origin, header.width or 1, header.height or 1)
         world = kind.from_packed(
@@ -132,4 +158,4 @@ def load_snapshot(
     return world
 
 
-READERS = {".npz": load_snapshot, ".npy": load_array}
+READERS = {".npz": load_snapshot, ".npy": load_array, ".png": load_picture}

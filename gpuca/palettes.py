@@ -9,10 +9,9 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.arguments import listed, suggestion, whole_number
-from gpuca.formats.colours import parse_colours, read_colours
+from gpuca.arguments import listed, suggestion
+from gpuca.formats.colours import Colour, parse_colours, read_colours, rgb
 
-Colour = str | Sequence[int] | NDArray[np.integer]
 PaletteChoice = (
     str | os.PathLike[str] | Sequence[Colour] | Mapping[int, Colour] | NDArray[np.integer] | None
 )
@@ -38,7 +37,9 @@ NAMED: dict[str, Mapping[int, Colour]] = {
 }
 
 
-def colour_table(palette: PaletteChoice, states: Sequence[int], own: str = "") -> NDArray[np.uint8]:
+def colour_table(
+    palette: PaletteChoice, states: Sequence[int], own: Mapping[int, Colour]
+) -> NDArray[np.uint8]:
     """RGB (highest state + 1, 3).
 
     A palette is a name, a file, a mapping that changes some of the default colours, or a list of
@@ -58,13 +59,17 @@ def colour_table(palette: PaletteChoice, states: Sequence[int], own: str = "") -
     return table
 
 
-def named(name: str, states: Sequence[int], own: str) -> Mapping[int, Colour]:
+def named(name: str, states: Sequence[int], own: Mapping[int, Colour]) -> Mapping[int, Colour]:
     theme = NAMED[name]
     if name == "default" and own:
-        return dict(enumerate(own.split()))
+        return own
     if name == "vga":
         return {state: theme[state and (state - 1) % 15 + 1] for state in states}
-    if len(states) == 2 or len(states) <= states[-1]:
+    if own:
+        # A theme changes the background, and those of a rule's colours that are the default's.
+        themed = {rgb(NAMED["default"][state]): theme[state] for state in THEME_STATES}
+        return {**{state: themed.get(rgb(was), was) for state, was in own.items()}, 0: theme[0]}
+    if len(states) == 2:
         return theme
     # Dying cells fade through the theme's yellow and brown, most of the way to the background.
     yellow, brown, empty = (np.array(rgb(theme[state])) for state in (14, 6, 0))
@@ -74,7 +79,9 @@ def named(name: str, states: Sequence[int], own: str) -> Mapping[int, Colour]:
     return dict(enumerate([theme[0], theme[1], *np.rint(fade).astype(int)]))
 
 
-def by_state(palette: PaletteChoice, states: Sequence[int], own: str) -> Mapping[int, Colour]:
+def by_state(
+    palette: PaletteChoice, states: Sequence[int], own: Mapping[int, Colour]
+) -> Mapping[int, Colour]:
     if isinstance(palette, Mapping):
         for state in palette.keys() - set(states):
             raise ValueError(f"the palette colours state {state!r}, which this world lacks")
@@ -106,11 +113,3 @@ def colours_named_by(text: str | os.PathLike[str]) -> Sequence[Colour]:
     raise ValueError(
         f"palette {text!r} is not a name, a file or a list of colours: {suggestion(text, NAMED)}"
     )
-
-
-def rgb(colour: Colour) -> Sequence[int]:
-    if isinstance(colour, str) and len(parsed := parse_colours(colour)) == 1:
-        return parsed[0]
-    if isinstance(colour, str) or np.shape(colour) != (3,):
-        raise ValueError(f"a colour must be (red, green, blue), hex or a name, not {colour!r}")
-    return [whole_number("a colour's red, green or blue", part, 0, 255) for part in colour]

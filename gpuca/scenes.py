@@ -1,39 +1,50 @@
 """Worlds that gpuca makes by name, at any size."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
-from gpuca.automata import Life, Sand
+from gpuca.automata import Life
+from gpuca.blueprints import build
+from gpuca.formats.files import FileName
+from gpuca.formats.scene import read_scene
+from gpuca.formats.tables import DATA, TableChoice
 from gpuca.geometry import DEFAULT_SIZE, Size
 from gpuca.gpu.discovery import DeviceChoice
-from gpuca.rules.sand import WALL, Source
+from gpuca.rules.families import parse_rule
 from gpuca.world import Blank, World
-
-SAND_WALLS = (40, 160, 100, 200), (160, 100, 250, 108)
-"""Left, top, right and bottom at the default size."""
 
 
 @dataclass(frozen=True)
 class Request:
-    size: Size
+    size: Size | None
     seed: int
     device: DeviceChoice
     path: str | None
     rule: str = "B3/S23"
     boundary: str | None = None
     density: float = 0.5
+    materials: TableChoice | None = None
+
+
+def life_size(request: Request) -> Size:
+    named = parse_rule(request.rule).size
+    size = request.size or (named[0] or DEFAULT_SIZE[0], named[1] or DEFAULT_SIZE[1])
+    if any(side not in (0, asked) for side, asked in zip(named, size, strict=True)):
+        raise ValueError(f"the rule {request.rule} has another size than {size[0]}x{size[1]}")
+    return size
 
 
 def life(request: Request) -> Life:
+    size = life_size(request)
     world = Life(
-        Blank(*request.size),
+        Blank(*size),
         request.rule,
         request.boundary,
         device=request.device,
         path=request.path,
     )
-    world.fill_soup(request.density, request.seed, request.size)
+    world.fill_soup(request.density, request.seed, size)
     return world
 
 
@@ -49,43 +60,13 @@ def draw_square(world: Life, size: Size) -> None:
 
 def square(request: Request) -> Life:
     world = life(replace(request, density=0))
-    draw_square(world, request.size)
+    draw_square(world, life_size(request))
     return world
 
 
-def sand_source(width: int, height: int) -> Source:
-    """Pours a grain a step for every 64,000 cells, as far as the width can carry them."""
-    across, down = width / DEFAULT_SIZE[0], height / DEFAULT_SIZE[1]
-    wanted = width * height / math.prod(DEFAULT_SIZE)
-    # The top row empties every other step, so a heavy pour needs a wider stream, and more grains
-    # to make up for those that find their cell taken.
-    spread = min(width, max(1, round(64 * across), math.ceil(4 * wanted)))
-    tries = -spread / 2 * math.log(1 - min(2 * wanted / spread, 0.85))
-    return Source(
-        row=0,
-        centre=width / 2,
-        sweep=min(120 * across, (width - spread) / 2),
-        spread=spread,
-        rate=max(min(wanted, spread / 2), math.floor(tries)),
-        sweep_steps=120 * down,
-    )
-
-
-def sand(request: Request) -> Sand:
-    width, height = request.size
-    world = Sand(
-        Blank(width, height),
-        request.seed,
-        sources=[sand_source(width, height)],
-        device=request.device,
-        path=request.path,
-    )
-    for wall in SAND_WALLS:
-        left, right = (x * width // DEFAULT_SIZE[0] for x in wall[0::2])
-        top, bottom = (y * height // DEFAULT_SIZE[1] for y in wall[1::2])
-        if right > left and top > 0:
-            world.fill(WALL, (left, top, right - left, max(1, bottom - top)))
-    return world
+def from_file(file: FileName, request: Request) -> World:
+    blueprint = read_scene(file, request.materials)
+    return build(blueprint, request.size, request.seed, request.device, request.path)
 
 
 @dataclass(frozen=True)
@@ -96,8 +77,21 @@ class Scene:
     """What it takes beside a size and a seed."""
 
 
+def sand_scene(file: FileName, summary: str = "") -> Scene:
+    return Scene(summary, partial(from_file, file), ("materials",))
+
+
+SAND = {
+    "sand": "sand pouring onto two walls",
+    "hourglass": "layers of sand run through a glass",
+    "volcano": "lava flows down to the sea",
+    "galton": "grains bounce off pegs into a bell curve",
+    "dam": "a wall of water and oil collapses",
+    "forest": "a fire spreads through the trees",
+}
+
 SCENES = {
     "life": Scene("a random soup", life, ("rule", "boundary", "density")),
     "square": Scene("the outermost ring of cells alive", square, ("rule", "boundary")),
-    "sand": Scene("sand pouring onto two walls", sand),
+    **{name: sand_scene(DATA / "scenes" / f"{name}.toml", text) for name, text in SAND.items()},
 }

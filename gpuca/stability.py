@@ -106,7 +106,7 @@ class RestSearch(Search["Sand"]):
         return False
 
     def _is_settled(self, world: "Sand") -> bool:
-        return world.loose_grains() == 0
+        return world.at_rest()
 
 
 def signature(world: "World") -> Hashable:

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from gpuca import reference
 from gpuca.automata import Life, Sand
+from gpuca.formats.tables import built_in
 from gpuca.geometry import Region
 from gpuca.gpu.device import Device
 from gpuca.loading import load
 from gpuca.rules.families import FAMILIES, parse_rule
-from gpuca.rules.sand import Source
+from gpuca.rules.sources import Drain, Source
 from gpuca.world import World
 
 CALLS = (1, 1, 4, 16, 37, 100)
@@ -25,6 +26,12 @@ SEED = 0xFEDCBA9876543210
 def scattered_sand(width: int, height: int, **settings: Any) -> Sand:
     states = np.array([0] * 12 + [6, 14, 14, 15, 7], np.uint8)
     return Sand(np.random.default_rng(0).choice(states, (height, width)), SEED, **settings)
+
+
+def scattered_elements(width: int, height: int, **settings: Any) -> Sand:
+    states = np.array([0] * 15 + [*built_in("elements").values()], np.uint8)
+    cells = np.random.default_rng(0).choice(states, (height, width))
+    return Sand(cells, SEED, materials="elements", **settings)
 
 
 def soup(width: int, height: int, **settings: Any) -> World:
@@ -66,6 +73,16 @@ CASES = (
         "sand with a source, in bands",
         partial(scattered_sand, 161, 211, sources=[Source(41, 80, 50, spread=70, rate=2.5)]),
         band_rows=80,
+    ),
+    Case(
+        "elements, a source, a drain",
+        partial(
+            scattered_elements,
+            161,
+            97,
+            sources=[Source(3, 80, 50, 70, 2.5, "water")],
+            drains=[Drain(96, 20, 99)],
+        ),
     ),
 )
 
@@ -123,10 +140,13 @@ def step_fault(start: World, end: World) -> str | None:
             start.to_numpy(), start.origin, start.dynamics, steps, start.generation
         )
         if start.dynamics.grid.unbounded
-        else (reference.run(start.to_numpy(), start.dynamics, steps, start.generation), (0, 0))
+        else (
+            reference.run(start.to_numpy(hidden=True), start.dynamics, steps, start.generation),
+            (0, 0),
+        )
     )
     box = Region(*origin, cells.shape[1], cells.shape[0])
-    wrong = difference(end.to_numpy(box), cells, "cell")
+    wrong = difference(end.to_numpy(box, hidden=True), cells, "cell")
     if end.extent != box:
         wrong = wrong or f"the live cells span {end.extent}, and should span {box}"
     return wrong and f"generation {end.generation}: {wrong}"
@@ -147,7 +167,11 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
     ]
     if isinstance(world, Sand):
         numbers.append(
-            ("count of loose grains", world.loose_grains(), reference.loose_grains(cells))
+            (
+                "count of loose grains",
+                world.loose_grains(),
+                reference.loose_grains(cells, world.dynamics),
+            )
         )
     for name, got, wanted in numbers:
         yield None if got == wanted else f"the {name} is {got}, and should be {wanted}"

@@ -184,12 +184,15 @@ class World:
         """16 hex digits that depend on the size and the cells alone."""
         return self._space.checksum()
 
-    def to_numpy(self, region: Box | None = None) -> NDArray[np.uint8]:
-        """The cells (height, width) of the world, or of the region (x, y, width, height)."""
+    def to_numpy(self, region: Box | None = None, *, hidden: bool = False) -> NDArray[np.uint8]:
+        """The cells (height, width) of the world, or of the region (x, y, width, height).
+
+        `hidden` adds the bit that holds a liquid's heading, as `gpuca.reference` takes it.
+        """
         wanted = self._checked(region)
         stored = wanted.overlap(self._space.stored)
         if stored == wanted:
-            return transfer.read_cells(self._planes, self._space.local(wanted))
+            return transfer.read_cells(self._planes, self._space.local(wanted), hidden)
         cells = np.zeros((wanted.height, wanted.width), np.uint8)
         if stored:
             part = stored.moved(-wanted.x, -wanted.y)
@@ -202,7 +205,11 @@ class World:
         region = self._checked((x, y, array.shape[1], array.shape[0]))
         check_states(array, self.states, self.rule)
         self.reserve(region)
-        transfer.write_cells(self._planes, self._space.local(region), array)
+        transfer.write_cells(self._planes, self._space.local(region), array, self._completed)
+
+    def _completed(self, cells: NDArray[np.uint8], x: int, y: int) -> NDArray[np.uint8]:
+        """Cells that are written at (x, y), with whatever the rule hides."""
+        return cells
 
     def place(
         self,
@@ -368,7 +375,10 @@ class World:
         sides = zip(
             self._space.stored[2:], other._space.stored[2:], self.dynamics.grid.open, strict=True
         )
-        alike = (other.rule, other.dynamics.grid) == (self.rule, self.dynamics.grid)
+        alike = (other.dynamics.rule, other.dynamics.grid) == (
+            self.dynamics.rule,
+            self.dynamics.grid,
+        )
         if not alike or not all(is_open or ours == theirs for ours, theirs, is_open in sides):
             raise ValueError(f"{self!r} cannot be restored from {other!r}")
         if other is not self:

@@ -12,6 +12,8 @@ uint choose(uint mask, uint where_set, uint where_clear) {
 // The lowest `count` bits, for any count: GLSL leaves a shift by 32 or more undefined.
 uint lowest(int count) { return count >= 32 ? ALL : (1u << max(count, 0)) - 1u; }
 
+uint turned(uint word, uint turn) { return (word << turn) | (word >> (-turn & 31u)); }
+
 // GLSL 330 has no bitCount.
 uint count_bits(uint word) {
     word -= (word >> 1) & 0x55555555u;

@@ -10,7 +10,7 @@ uniform int first_row;
 
 uvec4 measure(uvec4 so_far, Cells cells, int run, int y) {
     y += first_row;
-    for (int p = 0; p < PLANES; p++) {
+    for (int p = 0; p < SHOWN_PLANES; p++) {
         uint word = cells.plane[p];
         int slot = 8 * run + p;
         so_far.xy += uvec2(term(keys[0], word, slot, y), term(keys[1], word, slot, y))

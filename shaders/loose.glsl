@@ -1,15 +1,45 @@
-// A measure for reduce.frag: the grains with an empty cell below, below-left or below-right.
-#include "grains.glsl"
+// The cells that could move or change in some generation to come, if nothing else did.
+#include "edges.glsl"
+#include "materials.glsl"
 
-uint holes_at(int run, int y) {
-    return ~cells_at(run, y).plane[FILLED] & within_width(run) & all_if(y < world_size.y);
+uint can_react(Cells a, Cells b) {
+    uint leads = ALL, found = NONE;
+#define REACT(met, lucky, own, other) found |= met;
+    REACTIONS
+#undef REACT
+    return found;
 }
 
-uvec4 measure(uvec4 so_far, Cells cells, int run, int y) {
-    uint below = holes_at(run, y + 1);
-    uint below_left = (below << 1) | (holes_at(run - 1, y + 1) >> 31);
-    uint below_right = (below >> 1) | (holes_at(run + 1, y + 1) << 31);
-    uint grains = grains_in(cells.plane[FILLED], cells.plane[GREY], cells.plane[PALE]);
-    so_far.x += count_bits(grains & (below | below_left | below_right));
-    return so_far;
+uint can_decay(Cells a) {
+    uint found = NONE;
+#define DECAY(itself, lucky, product) found |= itself;
+    DECAYS
+#undef DECAY
+    return found;
+}
+
+uint can_go(Cells cells, Cells beside, Cells diagonal) {
+    return can_flow(cells) & (liquid_pushes(cells, beside) | gas_spreads(cells, beside)
+                              | (sinks_into(cells, diagonal) & can_flow(diagonal)));
+}
+
+// Of two cells that could change places or react, the upper or the western one is marked.
+Bits loose_in(Row row, Row next) {
+    Row west, east, south_west, south_east;
+    for (int p = 0; p < PLANES; p++) {
+        west.plane[p] = west_of(row.plane[p]);
+        east.plane[p] = east_of(row.plane[p]);
+        south_west.plane[p] = west_of(next.plane[p]);
+        south_east.plane[p] = east_of(next.plane[p]);
+    }
+    Bits loose;
+    for (int i = 0; i < RING; i++) {
+        Cells cells = cells_of(row, i), beside = cells_of(east, i), below = cells_of(next, i);
+        loose.word[i] = sinks_into(cells, below) | can_decay(cells)
+                      | can_go(cells, cells_of(west, i), cells_of(south_west, i))
+                      | can_go(cells, beside, cells_of(south_east, i))
+                      | can_react(cells, beside) | can_react(beside, cells)
+                      | can_react(cells, below) | can_react(below, cells);
+    }
+    return loose;
 }

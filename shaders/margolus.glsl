@@ -2,13 +2,17 @@
 // row t mod 2, and its blocks start at column t mod 2. With RANDOM_BLOCKS, a coin for each pair
 // of rows picks that column instead.
 //
-// BLOCK_RULE supplies `update_blocks(inout Row top, inout Row bottom, uint left)`, where `left`
-// marks the left column of every block.
+// STAGGERED blocks have one such coin for all rows, and each column of blocks tosses another, to
+// lie a row lower. Nothing that falls then lines up on alternate rows.
+//
+//     a a . . c c
+//     a a b b c c
+//     . . b b . .
+//
+// BLOCK_RULE supplies `update_blocks(inout Row top, inout Row bottom, uint left, int y, int step)`,
+// where `left` marks the left column of every block.
 #include "edges.glsl"
-#include "random.glsl"
-#include "sources.glsl"
-
-uniform uvec2 keys[DEPTH];
+#include "chance.glsl"
 
 // For each cell, the other cell of its row in its block.
 Bits across(Bits bits, uint left) {
@@ -18,28 +22,49 @@ Bits across(Bits bits, uint left) {
 }
 
 #include BLOCK_RULE
+#include "sources.glsl"
 
-struct Stage { Row top; Emissions emissions; };
+uint left_cells(int y, int step) {
+#if RANDOM_BLOCKS
+    uint offset = random_word(keys[step], 0, STAGGERED != 0 ? ROW_OF_COLUMNS : y) >> 31;
+#else
+    uint offset = uint(parity + step) & 1u;
+#endif
+    return 0x55555555u << offset;
+}
 
-Stage start(int step) { return Stage(empty_row(), emissions_at(step)); }
+Bits lowered_cells(int step) {
+    Luck luck = luck_of(ROW_OF_COLUMNS, step);
+    Bits tossed;
+    for (int i = 0; i < RING; i++) tossed.word[i] = coins(luck.word[i]) & all_if(STAGGERED != 0);
+    Bits west = west_of(tossed);
+    for (int i = 0; i < RING; i++)
+        tossed.word[i] = choose(left_cells(0, step), tossed.word[i], west.word[i]);
+    return tossed;
+}
+
+struct Stage { Row kept; Bits lowered; Emissions emissions; };
+
+Stage start(int step) { return Stage(empty_row(), lowered_cells(step), emissions_at(step)); }
 
 // A pair that is fed is the bottom of one block and the top of the next.
 int feed_row(int y) { return y - ((y + parity + 1) & 1); }
 
 void advance(inout Stage stage, inout Pair pair, int y, int step) {
-    Row top = stage.top, bottom = pair.upper;
-    emit(stage.emissions, top, y - 1);
-    emit(stage.emissions, bottom, y);
-#if RANDOM_BLOCKS
-    uint offset = random_word(keys[step], 0, y - 1) >> 31;
-#else
-    uint offset = uint(parity + step) & 1u;
+    Pair fed = pair;
+    emit(stage.emissions, fed.upper, y);
+    emit(stage.emissions, fed.lower, y + 1);
+    Row top = either(stage.lowered, fed.upper, stage.kept);
+    Row bottom = either(stage.lowered, fed.lower, fed.upper);
+    update_blocks(top, bottom, left_cells(y - 1, step), y - 1, step);
+    pair = Pair(either(stage.lowered, stage.kept, top), either(stage.lowered, top, bottom));
+    stage.kept = either(stage.lowered, bottom, fed.lower);
+#if GLIDES
+    glide(pair.upper, fed.upper, y - 1, step);
+    glide(pair.lower, fed.lower, y, step);
 #endif
-    update_blocks(top, bottom, 0x55555555u << offset);
     if (OUTSIDE == 0u) {  // a wall stays as it is unaided
-        confine(top, y - 1, step + 1);
-        confine(bottom, y, step + 1);
+        confine(pair.upper, y - 1, step + 1);
+        confine(pair.lower, y, step + 1);
     }
-    stage.top = pair.lower;
-    pair = Pair(top, bottom);
 }

@@ -17,7 +17,7 @@ vec3 colour_of(uint state) { return texelFetch(palette, ivec2(state, 0), 0).rgb;
 uint state_at(int x, int y) {
     Cells cells = cells_at(x >> 5, y);
     uint state = 0u;
-    for (int p = 0; p < PLANES; p++) state |= ((cells.plane[p] >> (x & 31)) & 1u) << p;
+    for (int p = 0; p < SHOWN_PLANES; p++) state |= ((cells.plane[p] >> (x & 31)) & 1u) << p;
     return state;
 }
 

@@ -6,6 +6,7 @@
 //   1 plane    cells 0+  cells 32+ cells 64+ cells 96+
 //   4 planes   plane 0   plane 1   plane 2   plane 3     of cells 0 to 31
 //
+// The first SHOWN_PLANES spell a cell's state, and a rule may keep more for itself.
 // Every bit past the world's width, and every padding word, is zero.
 #include "bits.glsl"
 
@@ -49,7 +50,7 @@ uvec4 texel_from(Cells runs[TEXEL_RUNS], int x, int width) {
 
 uint occupied(Cells cells) {
     uint found = NONE;
-    for (int p = 0; p < PLANES; p++) found |= cells.plane[p];
+    for (int p = 0; p < SHOWN_PLANES; p++) found |= cells.plane[p];
     return found;
 }
 
@@ -58,6 +59,6 @@ uint plane_of(uint state, int p) { return all_if(((state >> p) & 1u) != 0u); }
 
 uint in_state(Cells cells, uint state) {
     uint same = ALL;
-    for (int p = 0; p < PLANES; p++) same &= ~(cells.plane[p] ^ plane_of(state, p));
+    for (int p = 0; p < SHOWN_PLANES; p++) same &= ~(cells.plane[p] ^ plane_of(state, p));
     return same;
 }

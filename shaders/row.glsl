@@ -46,20 +46,32 @@ void set_cells(inout Row row, int i, Cells cells) {
     for (int p = 0; p < PLANES; p++) row.plane[p].word[i] = cells.plane[p];
 }
 
-// Each cell's neighbour to the west.
-Bits west_of(Bits bits) {
+Row either(Bits mask, Row where_set, Row where_clear) {
+    for (int p = 0; p < PLANES; p++)
+        for (int i = 0; i < RING; i++)
+            where_set.plane[p].word[i] =
+                choose(mask.word[i], where_set.plane[p].word[i], where_clear.plane[p].word[i]);
+    return where_set;
+}
+
+// For each cell, the one that is from 1 to 16 cells to its west.
+Bits from_west(Bits bits, int distance) {
     Bits moved;
     for (int i = 0; i < RING; i++)
-        moved.word[i] = (bits.word[i] << 1) | (bits.word[(i + RUNS) % RING] >> 31);
+        moved.word[i] = (bits.word[i] << distance) | (bits.word[(i + RING - 1) % RING] >> (32 - distance));
     return moved;
 }
 
-Bits east_of(Bits bits) {
+Bits from_east(Bits bits, int distance) {
     Bits moved;
     for (int i = 0; i < RING; i++)
-        moved.word[i] = (bits.word[i] >> 1) | (bits.word[(i + 1) % RING] << 31);
+        moved.word[i] = (bits.word[i] >> distance) | (bits.word[(i + 1) % RING] << (32 - distance));
     return moved;
 }
+
+Bits west_of(Bits bits) { return from_west(bits, 1); }
+
+Bits east_of(Bits bits) { return from_east(bits, 1); }
 
 // Where in a texture this column's span starts.
 int span_start() { return column * COLUMN_TEXELS - RUN_TEXELS; }

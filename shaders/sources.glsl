@@ -1,6 +1,7 @@
-// Sources, inside the pass. The host draws each generation's new cells as rows of planes, one for
+// Sources and drains, inside the pass. The host draws each generation's new cells as rows of planes, one for
 // each of the SOURCE_ROWS world rows that have a source. A stage loads its own before it starts
 // to walk, as llvmpipe would pay for a load in the loop at every row.
+// No source pours wall, so wall marks a drain there.
 #include "row.glsl"
 
 #if SOURCE_ROWS
@@ -28,9 +29,11 @@ Emissions emissions_at(int step) {
 void emit(Emissions emissions, inout Row row, int y) {
     for (int r = 0; r < SOURCE_ROWS; r++)
         for (int i = 0; i < RING; i++) {
-            uint open = all_if(y == source_rows[r]) & ~row.plane[PRESENCE_PLANE].word[i];
+            Cells cells = cells_of(row, i), poured = cells_of(emissions.row[r], i);
+            uint here = all_if(y == source_rows[r]), drain = wall_in(poured) & all_if(DRAINS != 0);
+            uint open = here & empty_in(cells) & ~drain, drained = here & drain & ~solid_in(cells);
             for (int p = 0; p < PLANES; p++)
-                row.plane[p].word[i] |= emissions.row[r].plane[p].word[i] & open;
+                row.plane[p].word[i] = (cells.plane[p] & ~drained) | (poured.plane[p] & open);
         }
 }
 #else

@@ -38,7 +38,7 @@ def drawn(*rows):
 
 
 def assert_follows_reference(world, calls=CALLS):
-    cells, origin = world.to_numpy(), world.origin
+    cells, origin = world.to_numpy(hidden=True), world.origin
     for steps in calls:
         if world.dynamics.grid.unbounded:
             cells, origin = reference.run_unbounded(
@@ -47,7 +47,7 @@ def assert_follows_reference(world, calls=CALLS):
         else:
             cells = reference.run(cells, world.dynamics, steps, world.generation)
         world.step(steps)
-        assert_array_equal(world.to_numpy(), cells, repr(world))
+        assert_array_equal(world.to_numpy(hidden=True), cells, repr(world))
         assert world.origin == origin
 
 

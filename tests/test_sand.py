@@ -5,9 +5,10 @@ from numpy.testing import assert_array_equal
 import gpuca
 from gpuca import Source, reference
 from gpuca.formats.packing import pack
+from gpuca.formats.tables import built_in
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import PLANE
-from gpuca.rules.sand import ClassicSand
+from gpuca.rules.sand import SandRule
 from tests.support import assert_follows_reference, drawn, sandpit, sizes
 
 
@@ -21,7 +22,9 @@ def test_sources_follow_the_reference(path):
     for seed, (width, height) in enumerate(sizes(0)):
         sources = [
             Source(seed % height, width / 2, width, width, min(width, 3.3), sweep_steps=9),
-            Source(seed % height, width / 2, spread=3, rate=0.4, odds=(0, 1, 5)),
+            Source(
+                seed % height, width / 2, spread=3, rate=0.4, material={"sand": 1, "white_sand": 5}
+            ),
         ]
         world = gpuca.Sand(sandpit(width, height), seed, sources=sources, path=path)
         assert_follows_reference(world)
@@ -34,7 +37,9 @@ def test_sources_in_several_rows_follow_the_reference(path):
 
 @pytest.mark.parametrize("generation", [2**32 - 7, 2**63 - 7])
 def test_late_generations_follow_the_reference(path, generation):
-    dynamics = Dynamics(ClassicSand(), PLANE, 2**64 - 1, (Source(0, 30, 20, 9, 0.7),))
+    dynamics = Dynamics(
+        SandRule(built_in("classic")), PLANE, 2**64 - 1, (Source(0, 30, 20, 9, 0.7),)
+    )
     chunks = [(0, pack(sandpit(70, 50), 4))]
     assert_follows_reference(
         gpuca.Sand.from_packed(chunks, gpuca.Region(0, 0, 70, 50), dynamics, generation, path=path)
@@ -121,7 +126,10 @@ def test_the_split_into_calls_changes_nothing(path):
 def test_loose_grains_follow_the_reference():
     for width, height in sizes(5):
         cells = sandpit(width, height)
-        assert gpuca.Sand(cells).loose_grains() == reference.loose_grains(cells)
+        world = gpuca.Sand(cells)
+        holes = np.pad(cells, 1, constant_values=7)[2:] == 0
+        loose = np.isin(cells, (6, 14, 15)) & (holes[:, :-2] | holes[:, 1:-1] | holes[:, 2:])
+        assert world.loose_grains() == loose.sum() == reference.loose_grains(cells, world.dynamics)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +137,7 @@ def test_loose_grains_follow_the_reference():
     [
         [Source(5, 1)],
         [Source(0, 1, rate=6)],
-        [Source(row, 1) for row in range(5)],
+        [Source(row, 1) for row in range(9)],
         [3],
         Source(0, 1),
     ],

@@ -1,7 +1,8 @@
 """The named stepping workloads. answers.json has the reference's checksum for the end of each."""
 
 import json
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
@@ -13,20 +14,29 @@ from gpuca import Blank, Device, Sand, World, load
 from gpuca.bench.harness import Contender, Trial
 from gpuca.geometry import Size
 from gpuca.rules.randomness import Purpose, keys, random_words
-from gpuca.rules.sand import BROWN, EMPTY, WHITE, YELLOW
 
 UPDATES = "cell updates"
+GRAINS = 6, 14, 15
+MIXED = dict.fromkeys(("sand", "brown_sand", "oil", "lava", "acid", "smoke", "steam", "fire"), 1)
+MIXED |= {"plant": 1, "stone": 1, "ice": 1, "water": 3, "empty": 26}
 
 
-def scattered_grains(size: Size, **where: Any) -> Sand:
-    """30% grains, from gpuca's own hash so that no NumPy release can change them."""
-    world = Sand(Blank(*size), **where)
-    tenths = np.array([EMPTY] * 7 + [BROWN, YELLOW, WHITE], np.uint8)
+def scattered(world: Sand, choices: Sequence[int]) -> Sand:
+    """Fills it by gpuca's own hash, so that no NumPy release can change the cells."""
     key, x = keys(0, Purpose.SOUP, 0, 1)[0], np.arange(world.width)
     for top in range(0, world.height, 64):
         y = np.arange(top, min(top + 64, world.height))[:, None]
-        world.write(tenths[random_words(key, x, y) % 10], 0, top)
+        world.write(np.array(choices, np.uint8)[random_words(key, x, y) % len(choices)], 0, top)
     return world
+
+
+def scattered_grains(size: Size, **where: Any) -> Sand:
+    return scattered(Sand(Blank(*size), **where), [0] * 7 + [*GRAINS])
+
+
+def mixed_elements(size: Size, **where: Any) -> Sand:
+    world = Sand(Blank(*size), materials="elements", **where)
+    return scattered(world, [world.materials[name] for name in Counter(MIXED).elements()])
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,7 @@ FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
     # Of 3,000 random Life-like rules, this one has the longest circuit.
     "intricate": (partial(load, "life", rule="B3568/S147"), {(2048, 2048): 1024}),
     "sand": (scattered_grains, SAND_STEPS),
+    "elements": (mixed_elements, {(320, 200): 512, (1024, 1024): 128, (4096, 4096): 32}),
     "pour": (partial(load, "sand"), SAND_STEPS),
 }
 

@@ -8,9 +8,10 @@ from typing import Any
 from gpuca.gpu.device import PATHS
 from gpuca.rules.grids import BOUNDARIES
 
-WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density")
+WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density", "materials")
 SOURCE_HELP = (
-    "a name from `gpuca list`, an apgcode, a pattern file (- for standard input), .npz or .npy"
+    "a name from `gpuca list`, an apgcode, a pattern file (- for standard input), "
+    "a .toml scene, .png, .npz or .npy"
 )
 
 
@@ -46,7 +47,7 @@ def add_world_options(parser: ArgumentParser) -> None:
         "--size",
         type=size,
         metavar="WxH",
-        help="of a scene (default: 320x200), or a fixed grid for a pattern",
+        help="of a scene (most are 320x200), or a fixed grid for a pattern",
     )
     group.add_argument("--seed", type=at_least(0), metavar="S", help="up to 2^64 - 1 (default: 0)")
     group.add_argument("--rule", metavar="R", help="as Golly writes it, or a name")
@@ -57,6 +58,7 @@ def add_world_options(parser: ArgumentParser) -> None:
         help="default: dead, or infinite for a pattern",
     )
     group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
+    group.add_argument("--materials", metavar="TABLE", help="classic, elements or a .toml file")
     group.add_argument(
         "--palette",
         metavar="P",

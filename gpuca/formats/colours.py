@@ -1,9 +1,16 @@
 """Lists of colours as text: hex or CSS names, apart by commas, semicolons or white space."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.arguments import whole_number
 from gpuca.errors import FileFormatError
+
+Colour = str | Sequence[int] | NDArray[np.integer]
 
 MAX_BYTES = 1 << 16
 
@@ -37,3 +44,11 @@ def read_colours(path: Path) -> list[tuple[int, ...]]:
         except ValueError as error:
             raise FileFormatError(f"{path}, line {number}: {error}") from None
     return colours
+
+
+def rgb(colour: Colour) -> tuple[int, ...]:
+    if isinstance(colour, str) and len(parsed := parse_colours(colour)) == 1:
+        return parsed[0]
+    if not isinstance(colour, list | tuple | np.ndarray) or np.shape(colour) != (3,):
+        raise ValueError(f"a colour must be (red, green, blue), hex or a name, not {colour!r}")
+    return tuple(whole_number("a colour's red, green or blue", part, 0, 255) for part in colour)

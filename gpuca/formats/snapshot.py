@@ -19,11 +19,13 @@ from gpuca.formats.files import FileName
 from gpuca.formats.npy import BAD_ARRAY
 from gpuca.formats.packing import Packed, runs_in
 from gpuca.formats.pattern import Notes
+from gpuca.formats.tables import document_of, find_table
 from gpuca.geometry import FURTHEST
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
-from gpuca.rules.sand import ClassicSand, Source
+from gpuca.rules.sand import SandRule
+from gpuca.rules.sources import Drain, Source
 
 FORMAT, VERSION = "gpuca snapshot", 1
 CHUNK_BYTES = 1 << 21
@@ -62,7 +64,7 @@ def chunk_name(top: int) -> str:
 
 def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], Packed]) -> None:
     """`rows(top, end)` supplies the cells, a chunk at a time."""
-    dynamics = header.dynamics
+    dynamics, rule = header.dynamics, header.dynamics.rule
     chunk_rows = max(1, CHUNK_BYTES // (4 * dynamics.planes * runs_in(header.width or 1)))
     fields = {
         "format": FORMAT,
@@ -70,12 +72,14 @@ def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], P
         "width": header.width,
         "height": header.height,
         "generation": header.generation,
-        "rule": dynamics.rule.name,
+        "rule": rule.name,
         "grid": dynamics.grid.suffix(header.width, header.height),
         "origin": header.origin,
         "notes": asdict(header.notes),
         "seed": dynamics.seed,
         "sources": [asdict(source) for source in dynamics.sources],
+        "drains": [asdict(drain) for drain in dynamics.drains],
+        "materials": document_of(rule.materials) if isinstance(rule, SandRule) else None,
         "chunk_rows": chunk_rows,
         "checksum": header.checksum,
         "run": header.run,
@@ -163,7 +167,9 @@ class SnapshotReader:
 
 def dynamics_of(fields: dict[str, Any]) -> Dynamics:
     seed = checked_seed(fields["seed"])
-    if fields["rule"] == ClassicSand().name:
-        return Dynamics(ClassicSand(), PLANE, seed, tuple(Source(**s) for s in fields["sources"]))
+    if fields["materials"]:
+        sources = tuple(Source(**source) for source in fields["sources"])
+        drains = tuple(Drain(**drain) for drain in fields["drains"])
+        return Dynamics(SandRule(find_table(fields["materials"])), PLANE, seed, sources, drains)
     spec = parse_rule(fields["rule"] + fields["grid"])
     return Dynamics(spec.rule, spec.grid or INFINITE, seed)

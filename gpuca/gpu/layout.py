@@ -25,6 +25,7 @@ class Layout:
     reach: int = 1
     """How many rows of halo a generation uses up."""
     one_band: bool = False
+    hidden_planes: int = 0
 
     @cached_property
     def stride(self) -> int:
@@ -45,8 +46,14 @@ class Layout:
         return max(1, 4 // self.stride)
 
     @cached_property
+    def seam(self) -> bool:
+        """Whether a torus's rows end inside a texel."""
+        return self.torus and self.width % (32 * self.texel_runs) != 0
+
+    @cached_property
     def defines(self) -> Defines:
-        return ("PLANES", self.planes), ("STRIDE", self.stride)
+        shown = self.planes - self.hidden_planes
+        return ("PLANES", self.planes), ("SHOWN_PLANES", shown), ("STRIDE", self.stride)
 
     def texels_for(self, runs: int) -> int:
         return -(-runs * self.stride // 4)

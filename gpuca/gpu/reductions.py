@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from gpuca.geometry import Region
 from gpuca.gpu.planes import Planes
-from gpuca.gpu.programs import Uniform
+from gpuca.gpu.programs import Defines, Uniform
+from gpuca.gpu.stepping import kernel_defines
+from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import Purpose, keys
 
 TILES_DOWN = 128
@@ -15,7 +17,9 @@ TILES_DOWN = 128
 CHECKSUM_KEYS = keys(0, Purpose.CHECKSUM, 0, 2).tobytes()
 
 
-def tiles(planes: Planes, measure: str, **uniforms: Uniform) -> Iterator[NDArray[np.uint32]]:
+def tiles(
+    planes: Planes, measure: str, defines: Defines = (), **uniforms: Uniform
+) -> Iterator[NDArray[np.uint32]]:
     """(tiles, 4) for each band: see shaders/reduce.frag."""
     layout, device = planes.layout, planes.device
     across = -(-layout.runs // layout.texel_runs)
@@ -24,7 +28,9 @@ def tiles(planes: Planes, measure: str, **uniforms: Uniform) -> Iterator[NDArray
         box = 0, 0, across, -(-len(band.owned) // tile_rows)
         results = np.empty((box[2] * box[3], 4), np.uint32)
         with device.active():
-            program = device.program("reduce.frag", (*layout.defines, ("MEASURE", measure)))
+            program = device.program(
+                "reduce.frag", (*(defines or layout.defines), ("MEASURE", measure))
+            )
             target = device.scratch("tiles", (across, TILES_DOWN)).framebuffer
             planes.sample(program, band)
             program.set(rows=(band.owned.start, band.owned.stop), tile_rows=tile_rows, **uniforms)
@@ -35,7 +41,7 @@ def tiles(planes: Planes, measure: str, **uniforms: Uniform) -> Iterator[NDArray
 
 def totals(planes: Planes, measure: str, lanes: int, **uniforms: Uniform) -> list[int]:
     sums = [0] * lanes
-    for results in tiles(planes, measure, **uniforms):
+    for results in tiles(planes, measure, (), **uniforms):
         for lane in range(lanes):
             sums[lane] += int(results[:, lane].sum(dtype=np.uint64))
     return sums
@@ -67,7 +73,8 @@ def checksum_sums(planes: Planes, first_row: int = 0) -> tuple[int, int]:
     return low, high
 
 
-def loose_grains(planes: Planes) -> int:
+def loose_grains(planes: Planes, dynamics: Dynamics) -> int:
+    defines = kernel_defines(planes.layout, dynamics, planes.layout.texel_runs)
     with planes.device.active():
         planes.refresh_halos(1)
-        return totals(planes, "loose.glsl", 1)[0]
+        return sum(int(part[:, 0].sum()) for part in tiles(planes, "looseness.glsl", defines))

@@ -1,5 +1,7 @@
 """What the host works out for a block rule's coming generations: keys, and sources' grains."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,8 @@ from gpuca.gpu.planes import Planes
 from gpuca.gpu.programs import Program
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import Purpose, hash64, keys
-from gpuca.rules.sand import GRAINS, RATE_UNIT, Source
+from gpuca.rules.sand import SandRule
+from gpuca.rules.sources import RATE_UNIT, Source
 
 CELLS_AHEAD, GRAINS_AHEAD = 1 << 20, 1 << 15
 STEPS_AHEAD = (16, 256)
@@ -17,20 +20,22 @@ STEPS_AHEAD = (16, 256)
 
 def emissions(dynamics: Dynamics, width: int, first: int, count: int) -> NDArray[np.uint8]:
     """(count, source rows, width): the grains that try to appear before each step."""
-    rows = dynamics.source_rows
+    rows, table = dynamics.source_rows, cast(SandRule, dynamics.rule).materials
     cells = np.zeros((count, len(rows), width), np.uint8)
     for index, source in enumerate(dynamics.sources):
-        step, x, colour = grains_of(source, index, dynamics.seed, first, count)
+        step, x, colour = grains_of(source, index, dynamics, first, count)
         inside = np.flatnonzero((x >= 0) & (x < width))
         places = (step[inside] * len(rows) + rows.index(source.row)) * width + x[inside]
         places, earliest = np.unique(places, return_index=True)
         free = cells.flat[places] == 0
         cells.flat[places[free]] = colour[inside[earliest[free]]]
+    for drain in dynamics.drains:
+        cells[:, rows.index(drain.row), drain.left : drain.left + drain.width] = table["wall"]
     return cells
 
 
 def grains_of(
-    source: Source, index: int, seed: int, first: int, count: int
+    source: Source, index: int, dynamics: Dynamics, first: int, count: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint8]]:
     """The step (counted from `first`), the column and the colour of each grain, in order."""
     due = (first % RATE_UNIT + np.arange(count + 1)) * source.rate_units // RATE_UNIT
@@ -39,11 +44,14 @@ def grains_of(
 
     times = np.uint64(first) + np.arange(count, dtype=np.uint64)
     middles = (source.centre + source.sweep * np.sin(times / source.sweep_steps)).astype(np.int64)
-    draws = hash64(seed, Purpose.SOURCE, times[step], index, number)
+    draws = hash64(dynamics.seed, Purpose.SOURCE, times[step], index, number)
     where, which = (draws >> 32).astype(np.int64), (draws & 0xFFFFFFFF).astype(np.int64)
     x = middles[step] - source.spread // 2 + (where * source.spread >> 32)
-    kind = np.searchsorted(np.cumsum(source.odds), which * sum(source.odds) >> 32, side="right")
-    return step, x, np.array(GRAINS, np.uint8)[kind]
+    table, bounds = cast(SandRule, dynamics.rule).materials, np.cumsum([*source.weights.values()])
+    kind = np.searchsorted(bounds, which * bounds[-1] >> 32, side="right")
+    indices = [table[name] for name in source.weights]
+    eastward = [i | (i in table.of_kind("liquid")) << dynamics.shown_planes for i in indices]
+    return step, x, np.array([indices, eastward], np.uint8)[which & 1, kind]
 
 
 class Schedule:

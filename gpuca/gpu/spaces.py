@@ -37,7 +37,8 @@ class Space:
     def _allocate(self, region: Region) -> Storage:
         dynamics, framed = self._dynamics, needs_frame(self._dynamics)
         torus = dynamics.grid.kind == "T" and not framed
-        layout = Layout(*region[2:], dynamics.planes, torus, dynamics.rule.reach, framed)
+        rule = dynamics.rule
+        layout = Layout(*region[2:], dynamics.planes, torus, rule.reach, framed, rule.hidden_planes)
         planes = Planes(self._device, layout)
         return Storage((FramedStepper if framed else Stepper)(planes, dynamics, self.path), region)
 

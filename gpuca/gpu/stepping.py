@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Band, Clock, Planes
 from gpuca.gpu.programs import Defines, Program
 from gpuca.gpu.schedule import Schedule
@@ -17,6 +18,23 @@ GATES = 900
 """A word's gates over all stages. Past this, compiling is slow and the kernel no faster."""
 
 
+def kernel_defines(layout: Layout, dynamics: Dynamics, runs: int) -> Defines:
+    """What a rule's GLSL needs, for columns of that many runs."""
+    kernel = dynamics.rule.kernel
+    return (
+        *layout.defines,
+        *kernel.defines,
+        ("RUNS", runs),
+        ("TORUS", layout.torus),
+        ("SEAM", layout.seam),
+        ("OUTSIDE", f"{kernel.outside}u"),
+        ("BACKGROUND", dynamics.rule.background.value),
+        ("UNBOUNDED", dynamics.grid.unbounded),
+        ("SOURCE_ROWS", len(dynamics.source_rows)),
+        ("DRAINS", bool(dynamics.drains)),
+    )
+
+
 class Stepper:
     """For dead edges and the plain torus, whichever the planes are laid out for."""
 
@@ -27,8 +45,11 @@ class Stepper:
         self._schedule = Schedule(planes, dynamics) if kernel.random else None
         self._queued, self._allowed, self._since = 0, 1, time.perf_counter()
 
-        source_rows = len(dynamics.source_rows)
-        deepest = min(planes.halo_rows or 16, 16 // max(1, source_rows), GATES // kernel.gates)
+        deepest = min(
+            planes.halo_rows or 16,
+            16 // max(kernel.spread, len(dynamics.source_rows)),
+            GATES // kernel.gates,
+        )
         if path == "fragment" or kernel.wide:
             deepest = 1
         self._depths = [depth for depth in tuning.depths if depth <= max(1, deepest)]
@@ -38,20 +59,9 @@ class Stepper:
         self._columns = layout.texels if kernel.wide else -(-layout.runs // runs)
         self._shader = "wide" if kernel.wide else "step"
         self._strip_rows = (1, 1) if kernel.wide else tuning.strip_rows
-        seam = layout.torus and layout.width % (32 * layout.texel_runs) != 0
-        self._defines: Defines = (
-            *layout.defines,
-            *kernel.defines,
-            ("RUNS", runs),
-            ("TORUS", layout.torus),
-            ("SEAM", seam),
-            ("OUTSIDE", f"{kernel.outside}u"),
-            ("BACKGROUND", dynamics.rule.background.value),
-            ("UNBOUNDED", dynamics.grid.unbounded),
-            ("SOURCE_ROWS", source_rows),
-        )
+        self._defines = kernel_defines(layout, dynamics, runs)
         self._seam = {}
-        if seam:
+        if layout.seam:
             tiling = sum(1 << x for x in range(0, 32, layout.width))
             self._seam = {"tiling": tiling, "tail_start": -16 % layout.width}
 

@@ -1,5 +1,7 @@
 """Moves cells into and out of planes, a slice at a time so that memory stays flat."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,21 +43,29 @@ def runs_under(planes: Planes, region: Region) -> tuple[range, slice]:
     return range(first, end), slice(region.x - 32 * first, region.right - 32 * first)
 
 
-def read_cells(planes: Planes, region: Region) -> NDArray[np.uint8]:
+def read_cells(planes: Planes, region: Region, hidden: bool) -> NDArray[np.uint8]:
+    count = planes.layout.planes - (0 if hidden else planes.layout.hidden_planes)
     cells = np.empty((region.height, region.width), np.uint8)
     runs, columns = runs_under(planes, region)
     with planes.device.active():
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
-            part = unpack(download(planes, band, rows, runs))
+            part = unpack(download(planes, band, rows, runs)[:, :count])
             cells[rows.start - region.y : rows.stop - region.y] = part[:, columns]
     return cells
 
 
-def write_cells(planes: Planes, region: Region, cells: NDArray[np.integer | np.bool_]) -> None:
+def write_cells(
+    planes: Planes,
+    region: Region,
+    cells: NDArray[np.integer | np.bool_],
+    complete: Callable[[NDArray[np.uint8], int, int], NDArray[np.uint8]],
+) -> None:
+    """`complete(cells, x, y)` adds the hidden planes."""
     runs, columns = runs_under(planes, region)
     with planes.device.active():
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
             part = cells[rows.start - region.y : rows.stop - region.y].astype(np.uint8, copy=False)
+            part = complete(part, region.x, rows.start)
             if region.width < planes.layout.width:
                 around = unpack(download(planes, band, rows, runs))
                 around[:, columns] = part

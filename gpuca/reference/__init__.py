@@ -14,7 +14,7 @@ from gpuca.reference.sand import loose_grains
 from gpuca.reference.soups import soup
 from gpuca.rules.dynamics import Dynamics
 
-__all__ = ["checksum", "loose_grains", "picture", "run", "run_unbounded", "soup"]
+__all__ = ["checksum", "loose_grains", "picture", "run", "run_unbounded", "shown", "soup"]
 
 
 def run(
@@ -25,6 +25,11 @@ def run(
     for now in range(generation, generation + steps):
         cells = step(cells, dynamics, now)
     return cells
+
+
+def shown(cells: NDArray[np.uint8], dynamics: Dynamics) -> NDArray[np.uint8]:
+    """The states alone, without a liquid's heading."""
+    return cells & np.uint8((1 << dynamics.shown_planes) - 1)
 
 
 def run_unbounded(

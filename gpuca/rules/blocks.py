@@ -41,9 +41,10 @@ class BlockTable(Rule):
     @cached_property
     def kernel(self) -> Kernel:
         top, bottom = self._formula(0), self._formula(2)
-        files = ("RULE", "margolus.glsl"), ("BLOCK_RULE", "block_table.glsl"), ("RANDOM_BLOCKS", 0)
+        files = ("RULE", "margolus.glsl"), ("BLOCK_RULE", "block_table.glsl")
+        plain = ("RANDOM_BLOCKS", 0), ("STAGGERED", 0), ("GLIDES", 0)
         formulas = ("TOP_FORMULA", top.text), ("BOTTOM_FORMULA", bottom.text)
-        return Kernel((*files, *formulas), 10 + (top.gates + bottom.gates) // 2)
+        return Kernel((*files, *plain, *formulas), 10 + (top.gates + bottom.gates) // 2)
 
     def _formula(self, first_bit: int) -> Formula:
         true = 0

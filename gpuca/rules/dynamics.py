@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gpuca.rules.grids import Grid
 from gpuca.rules.rule import Rule
-from gpuca.rules.sand import MAX_SOURCE_ROWS, Source
+from gpuca.rules.sources import MAX_SOURCE_ROWS, Drain, Source
 
 
 @dataclass(frozen=True)
@@ -13,14 +13,21 @@ class Dynamics:
     grid: Grid
     seed: int = 0
     sources: tuple[Source, ...] = ()
+    drains: tuple[Drain, ...] = ()
 
     @property
-    def planes(self) -> int:
+    def shown_planes(self) -> int:
         return self.rule.states[-1].bit_length()
 
     @property
+    def planes(self) -> int:
+        return self.shown_planes + self.rule.hidden_planes
+
+    @property
     def source_rows(self) -> tuple[int, ...]:
-        return tuple(sorted({source.row for source in self.sources}))
+        return tuple(
+            sorted({source.row for source in self.sources} | {drain.row for drain in self.drains})
+        )
 
     @property
     def boundary(self) -> str:
@@ -43,10 +50,14 @@ class Dynamics:
             raise ValueError(f"a block rule needs a torus with even sides, not {width}x{height}")
         if len(self.source_rows) > MAX_SOURCE_ROWS:
             raise ValueError(
-                f"sources can lie in at most {MAX_SOURCE_ROWS} rows, not {len(self.source_rows)}"
+                f"sources and drains can lie in at most {MAX_SOURCE_ROWS} rows, "
+                f"not {len(self.source_rows)}"
             )
         for source in self.sources:
             if source.row >= height:
                 raise ValueError(f"a source is in row {source.row} of a world of {height} rows")
             if source.rate > width:
                 raise ValueError(f"a source's rate, {source.rate:g}, is above the width, {width}")
+        for drain in self.drains:
+            if drain.row >= height or drain.left + drain.width > width:
+                raise ValueError(f"{drain} reaches outside the {width}x{height} world")

@@ -15,11 +15,11 @@ class Formula(NamedTuple):
     table: int
 
 
-def synthesise(inputs: Sequence[str], true: int, false: int) -> Formula:
+def synthesise(inputs: Sequence[str], true: int, false: int, searched: int = 5) -> Formula:
     """A short formula that holds on the rows in `true` and fails on those in `false`.
 
-    Rows in neither cannot occur. The search splits on each input in turn, so it suits up to
-    about six.
+    Rows in neither cannot occur. The search splits on each input in turn, but takes those
+    after the first `searched` in a fixed order, as its time grows steeply with them.
     """
     rows = range(1 << len(inputs))
     always = (1 << len(rows)) - 1
@@ -57,6 +57,7 @@ def synthesise(inputs: Sequence[str], true: int, false: int) -> Formula:
     def best(true: int, false: int, free: tuple[int, ...]) -> Formula:
         if not true or not false:
             return Formula(0, "ALL", always) if true else Formula(0, "NONE", 0)
-        return min(formula for i in free for formula in splits(true, false, i, free))
+        tried = free if len(free) <= searched else free[-1:]
+        return min(formula for i in tried for formula in splits(true, false, i, free))
 
     return best(true, false, tuple(range(len(inputs))))

@@ -6,11 +6,16 @@ from functools import cached_property
 from gpuca.rules.moore import counting
 from gpuca.rules.rule import Kernel, Rule
 
+COLOURS = "000000 46e646 1c2a80 e8f0ff e03030 ffe030 707070"
+
 
 @dataclass(frozen=True)
 class LifeHistory(Rule):
     family = "history"
-    colours = "000000 46e646 1c2a80 e8f0ff e03030 ffe030 707070"
+
+    @property
+    def colours(self) -> dict[int, str]:
+        return dict(enumerate(COLOURS.split()))
 
     @property
     def name(self) -> str:

@@ -15,6 +15,28 @@ class Purpose(IntEnum):
     BLOCKS = 2
     SOURCE = 3
     CHECKSUM = 4
+    HEADING = 5
+    SCENE = 6
+
+
+class Toss(IntEnum):
+    """What a cell's luck in a generation is for."""
+
+    DECAYING = 0
+    REACTING = 1
+    FALLING = 2
+    TOPPLING = 3
+    GLIDING = 4
+    JOSTLING = 5
+
+
+FIRST_RUN = 4
+FRACTION_BITS = 27
+TURN_ORDER = (
+    17, 3, 26, 9, 22, 0, 13, 30, 19, 6, 11, 28, 24, 2, 15, 20,
+    8, 31, 5, 18, 12, 27, 23, 1, 10, 16, 29, 7, 21, 25, 4, 14,
+)  # fmt: skip
+"""The order in which a word's cells start to win, as the odds rise."""
 
 
 def hash64(*numbers: ArrayLike) -> NDArray[np.uint64]:
@@ -49,6 +71,42 @@ def scatter(half_key: np.uint32, positions: ArrayLike) -> NDArray[np.uint32]:
 def random_words(key: NDArray[np.uint32], x: ArrayLike, y: ArrayLike) -> NDArray[np.uint32]:
     """32 fair coins for each (x, y)."""
     return scramble(scatter(key[0], x) + scatter(key[1], y))
+
+
+def coins(
+    key: NDArray[np.uint32], x: NDArray[np.integer], y: ArrayLike, toss: int | None = None
+) -> NDArray[np.bool_]:
+    """A fair coin for each cell. `x` has one axis, and `y` broadcasts against it."""
+    return (draws(key, x, y, toss) >> (x & 31).astype(np.uint32) & 1).astype(bool)
+
+
+def fractions(
+    key: NDArray[np.uint32], toss: int, x: NDArray[np.integer], y: ArrayLike
+) -> NDArray[np.uint32]:
+    """A uniform number below 2^32 for each cell, to compare with a `threshold`.
+
+    A run of 32 cells shares one draw. Its top five bits turn `TURN_ORDER` round the run, which
+    gives each cell its own top five, and its other bits follow.
+    """
+    draw = draws(key, x, y, toss)
+    turns = np.array(TURN_ORDER, np.uint32)[x.astype(np.uint32) - (draw >> FRACTION_BITS) & 31]
+    fraction: NDArray[np.uint32] = turns << FRACTION_BITS | draw & (1 << FRACTION_BITS) - 1
+    return fraction
+
+
+def draws(
+    key: NDArray[np.uint32], x: NDArray[np.integer], y: ArrayLike, toss: int | None
+) -> NDArray[np.uint32]:
+    runs, run_of = np.unique(x >> 5, return_inverse=True)
+    words = random_words(key, runs + FIRST_RUN, y)
+    if toss is not None:
+        words *= scramble(np.array([toss + 1], np.uint32)) | 1
+    return words[..., run_of]
+
+
+def threshold(odds: float) -> int:
+    """In units of 2^-32, and never 0 for odds that are not."""
+    return max(round(odds * 2**32), odds > 0)
 
 
 def seal(low: int, high: int, width: int, height: int) -> str:

@@ -1,6 +1,7 @@
 """What every rule tells the engine."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import ClassVar
@@ -19,6 +20,8 @@ class Kernel:
     """Whether it needs a key for each generation."""
     wide: bool = False
     """Whether RULE is for shaders/wide.comp, and not a stage of the pipeline."""
+    spread: int = 1
+    """How many cells of the halo word a generation uses up, on average over any two."""
 
 
 class Background(Enum):
@@ -41,8 +44,6 @@ class Rule(ABC):
     family: ClassVar[str]
     """Its module in `gpuca.reference`."""
     in_blocks: ClassVar[bool] = False
-    colours: ClassVar[str] = ""
-    """Its own default colours, if a fade from alive to dead does not suit its states."""
 
     @property
     @abstractmethod
@@ -57,6 +58,16 @@ class Rule(ABC):
     @property
     @abstractmethod
     def kernel(self) -> Kernel: ...
+
+    @property
+    def colours(self) -> Mapping[int, str | tuple[int, ...]]:
+        """Its own default colours, if a fade from alive to dead does not suit its states."""
+        return {}
+
+    @property
+    def hidden_planes(self) -> int:
+        """Planes that it keeps above those that spell the states."""
+        return 0
 
     @property
     def reach(self) -> int:

@@ -6,11 +6,16 @@ from functools import cached_property
 from gpuca.rules.moore import counting
 from gpuca.rules.rule import Kernel, Rule
 
+COLOURS = "000000 50b4ff ffffff c87820"
+
 
 @dataclass(frozen=True)
 class WireWorld(Rule):
     family = "wireworld"
-    colours = "000000 50b4ff ffffff c87820"
+
+    @property
+    def colours(self) -> dict[int, str]:
+        return dict(enumerate(COLOURS.split()))
 
     @property
     def name(self) -> str:

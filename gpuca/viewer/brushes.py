@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gpuca import World
-from gpuca.rules.sand import EMPTY, GRAINS
+from gpuca.rules.materials import EMPTY
+
+GRAINS = 6, 14, 15
 
 Cell = tuple[int, int]
 

@@ -1,0 +1,208 @@
+"""Tables of materials as TOML. docs/materials.md has the format."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from gpuca.arguments import one_of, real_number, suggestion, whole_number
+from gpuca.formats.colours import rgb
+from gpuca.formats.files import FileName, ending
+from gpuca.formats.sections import Section, read_toml
+from gpuca.rules.materials import EMPTY, KINDS, MAX_MATERIALS, Material, Materials, Reaction
+
+DATA = Path(__file__).parents[1] / "data"
+BUILT_IN = ("classic", "elements")
+BLOCKS = ("staggered", "rows")
+MAX_REACTIONS = 128
+ALWAYS_THERE = {"empty": "000000", "wall": "aaaaaa"}
+MOTION = ("density", "flow", "speed")
+KEYS = ("index", "colour", "kind", *MOTION, "decay", "reactions")
+
+TableChoice = FileName | Materials | Mapping[str, Any]
+
+
+def find_table(choice: TableChoice, folder: FileName = "") -> Materials:
+    """A built-in table's name, a file, or a file's content as a mapping."""
+    if isinstance(choice, Materials):
+        return choice
+    if isinstance(choice, Mapping):
+        return table_of(Section(choice, "the table"), "materials")
+    if not isinstance(choice, str | os.PathLike):
+        raise ValueError(f"materials must be a name, a file or a table, not {choice!r:.60}")
+    if isinstance(choice, str) and choice.lower() in BUILT_IN:
+        return built_in(choice.lower())
+    path = Path(folder, choice)
+    if not ending(path) and not path.is_file():
+        raise ValueError(
+            f"'{choice}' is not a table or a file: {suggestion(str(choice), BUILT_IN)}"
+        )
+    return table_of(read_toml(path), path.stem)
+
+
+@cache
+def built_in(name: str) -> Materials:
+    return find_table(DATA / "tables" / f"{name}.toml")
+
+
+def table_of(document: Section, name: str) -> Materials:
+    document.allow(("name", "blocks", "materials"))
+    staggered = document.get("blocks", partial(one_of, "blocks", choices=BLOCKS), BLOCKS[0])
+    listing = document.section("materials")
+    sections = {name: Section({}, document.file) for name in ALWAYS_THERE}
+    sections = {"empty": sections["empty"], **{k: listing.section(k) for k in listing.content}} | {
+        "wall": listing.section("wall") if "wall" in listing.content else sections["wall"]
+    }
+    if len(sections) > MAX_MATERIALS:
+        raise listing.error(f"a table has at most {MAX_MATERIALS}, with empty and wall")
+    indices = indices_of(sections)
+    met: dict[frozenset[int], str] = {}
+    listed = [material_of(name, section, indices, met) for name, section in sections.items()]
+    if sum(len(material.reactions) for material in listed) > MAX_REACTIONS:
+        raise listing.error(f"a table has at most {MAX_REACTIONS} reactions")
+    return Materials(
+        document.get("name", str, name), without_overlaps(listed, met), staggered == BLOCKS[0]
+    )
+
+
+def indices_of(sections: Mapping[str, Section]) -> dict[str, int]:
+    """Materials that name no index take the lowest free ones, in their order."""
+    taken = {EMPTY: "empty"}
+    for name, section in sections.items():
+        limits = (EMPTY, EMPTY) if name == "empty" else (1, MAX_MATERIALS - 1)
+        if "index" in section.content:
+            with section.blaming("index"):
+                index = whole_number("it", section.content["index"], *limits)
+                if taken.setdefault(index, name) != name:
+                    raise ValueError(f"{taken[index]} has the index {index} too")
+    named = {name: index for index, name in taken.items()}
+    free = (index for index in count() if index not in taken)
+    return {name: named[name] if name in named else next(free) for name in sections}
+
+
+def odds(value: object) -> float:
+    return real_number("it", value, 0, 1)
+
+
+def slow_at_worst(value: object) -> float:
+    return real_number("it", value, 1e-9, 1)
+
+
+class Names:
+    def __init__(self, indices: Mapping[str, int]) -> None:
+        self.indices = indices
+
+    def one(self, name: object) -> int:
+        return self.indices[one_of("material", name, self.indices)]
+
+    def several(self, names: object) -> list[int]:
+        return [self.one(name) for name in (names if isinstance(names, list) else [names])]
+
+
+def material_of(
+    name: str, section: Section, indices: Mapping[str, int], met: dict[frozenset[int], str]
+) -> Material:
+    names, index = Names(indices), indices[name]
+    if name in ALWAYS_THERE:
+        kind = "solid" if name == "wall" else "empty"
+        section.allow(KEYS[:3])
+        section.get("kind", partial(one_of, f"kind for {name}", choices=[kind]), kind)
+        return Material(name, index, section.get("colour", rgb, rgb(ALWAYS_THERE[name])), kind)
+
+    section.allow(KEYS)
+    kind = section.get("kind", partial(one_of, "kind", choices=KINDS))
+    decay = None
+    if "decay" in section.content:
+        part = section.section("decay")
+        part.allow(("to", "odds"))
+        decay = part.get("to", names.one), part.get("odds", odds)
+    reactions = (reaction_of(part, index, names, met) for part in section.sections("reactions"))
+    return Material(
+        name,
+        index,
+        section.get("colour", rgb),
+        kind,
+        section.get("density", lambda value: real_number("it", value, 0, 1e9), 1.0),
+        section.get("flow", odds, 1.0),
+        section.get("speed", slow_at_worst, 1.0),
+        decay if decay and decay[0] != index and decay[1] else None,
+        tuple(reactions),
+    )
+
+
+def reaction_of(
+    section: Section, index: int, names: Names, met: dict[frozenset[int], str]
+) -> Reaction:
+    """Notes in `met` where each pair is named. `with = "any"` names none."""
+    section.allow(("with", "except", "becomes", "other_becomes", "odds"))
+    if section.content.get("with") == "any" and "any" not in names.indices:
+        others = set(names.indices.values()) - {EMPTY, index, names.one("wall")}
+        others -= set(section.get("except", names.several, list[int]()))
+    elif "except" in section.content:
+        raise section.error('it goes only beside with = "any"', "except")
+    else:
+        others = set(section.get("with", names.several))
+        if names.one("wall") in others:
+            raise section.error("wall never reacts: add a solid of your own", "with")
+        for other in others:
+            if (first := met.setdefault(frozenset((index, other)), section.place)) != section.place:
+                raise section.error(f"{first} is between the same two, and a pair has one", "with")
+    if not {"becomes", "other_becomes"} & section.content.keys():
+        raise section.error("it needs becomes, other_becomes or both")
+    return Reaction(
+        tuple(sorted(others)),
+        section.get("becomes", names.one, index),
+        section.get("other_becomes", names.one, None),
+        section.get("odds", odds, 1.0),
+    )
+
+
+def without_overlaps(
+    listed: list[Material], met: dict[frozenset[int], str]
+) -> tuple[Material, ...]:
+    """A pair's reaction is the one that names it, or else the first that has it through "any"."""
+    settled = []
+    for material in listed:
+        kept = []
+        for number, reaction in enumerate(material.reactions, 1):
+            place = f"materials.{material.name[:60]}.reactions[{number}]"
+            others = tuple(
+                other
+                for other in reaction.others
+                if met.setdefault(frozenset((material.index, other)), place) == place
+            )
+            if others and reaction.odds:
+                kept.append(replace(reaction, others=others))
+        settled.append(replace(material, reactions=tuple(kept)))
+    return tuple(settled)
+
+
+def document_of(table: Materials) -> dict[str, Any]:
+    """What `table_of` turns back into the same table."""
+    names = {index: name for name, index in table.items()}
+
+    def reaction_entry(reaction: Reaction) -> dict[str, Any]:
+        entry = {"becomes": reaction.becomes, "other_becomes": reaction.other_becomes}
+        return {
+            "with": [names[other] for other in reaction.others],
+            **{key: names[index] for key, index in entry.items() if index is not None},
+            "odds": reaction.odds,
+        }
+
+    def entry(material: Material) -> dict[str, Any]:
+        fields = {"index": material.index, "colour": bytes(material.colour).hex()}
+        if material.name not in ALWAYS_THERE:
+            fields |= {key: getattr(material, key) for key in ("kind", *MOTION)}
+            fields["reactions"] = list(map(reaction_entry, material.reactions))
+        if material.decay:
+            fields["decay"] = {"to": names[material.decay[0]], "odds": material.decay[1]}
+        return fields
+
+    return {
+        "name": table.name,
+        "blocks": BLOCKS[not table.staggered],
+        "materials": {material.name: entry(material) for material in table.listed},
+    }
