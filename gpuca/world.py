@@ -126,7 +126,7 @@ class World:
 
     @property
     def generation(self) -> int:
-        return self._planes.clock.generation
+        return self._space.generation
 
     @property
     def rule(self) -> str:
@@ -146,7 +146,7 @@ class World:
 
     @property
     def device(self) -> Device:
-        return self._planes.device
+        return self._space.device
 
     @property
     def path(self) -> str:
@@ -163,17 +163,17 @@ class World:
 
     def wait(self) -> None:
         """Returns when the device has done all that was asked. Only timing needs this."""
-        with self.device.active() as context:
+        with self._planes.device.active() as context:
             context.finish()
 
     @property
     def population(self) -> int:
         """How many cells are not 0."""
-        return reductions.population(self._planes)
+        return int(reductions.populations(self._planes)[0])
 
     def counts(self) -> dict[int, int]:
         """How many cells are in each state, 0 included."""
-        counts = reductions.census(self._planes, self.states[1:])
+        counts = reductions.census(self._planes, self.states[1:])[:, 0].tolist()
         return dict(zip(self.states, [self.extent.area - sum(counts), *counts], strict=True))
 
     def bounding_box(self) -> Region | None:

@@ -1,29 +1,51 @@
-// Operations on one word: 32 cells of one plane, the westmost in the lowest bit.
+// Operations on a run, which is 32 cells of one plane with the westmost in the lowest bit, and on a
+// Word, which is what one logic instruction takes: a run, or with a WORD_RUNS of 2, two of them.
 
-const uint NONE = 0u;
-const uint ALL = 0xFFFFFFFFu;
+#ifndef WORD_RUNS
+#define WORD_RUNS 1
+#endif
 
-uint all_if(bool condition) { return condition ? ALL : NONE; }
+#if WORD_RUNS == 2
+#define Word uint64_t
 
-uint choose(uint mask, uint where_set, uint where_clear) {
+Word from_halves(uint west, uint east) { return packUint2x32(uvec2(west, east)); }
+
+uint run_in(Word word, int index) { return unpackUint2x32(word)[index]; }
+#else
+#define Word uint
+
+Word from_halves(uint west, uint east) { return (west & 0x0000FFFFu) | (east & 0xFFFF0000u); }
+
+uint run_in(Word word, int index) { return word; }
+#endif
+
+const int WORD_CELLS = 32 * WORD_RUNS;
+const Word NONE = Word(0);
+const Word ALL = ~NONE;
+
+Word repeated(uint run) { return from_halves(run, run); }
+
+Word all_if(bool condition) { return condition ? ALL : NONE; }
+
+Word choose(Word mask, Word where_set, Word where_clear) {
     return (mask & where_set) | (~mask & where_clear);
 }
 
 // The lowest `count` bits, for any count: GLSL leaves a shift by 32 or more undefined.
-uint lowest(int count) { return count >= 32 ? ALL : (1u << max(count, 0)) - 1u; }
+uint lowest(int count) { return count >= 32 ? ~0u : (1u << max(count, 0)) - 1u; }
 
-uint turned(uint word, uint turn) { return (word << turn) | (word >> (-turn & 31u)); }
+uint turned(uint run, uint turn) { return (run << turn) | (run >> (-turn & 31u)); }
 
 // GLSL 330 has no bitCount.
-uint count_bits(uint word) {
-    word -= (word >> 1) & 0x55555555u;
-    word = (word & 0x33333333u) + ((word >> 2) & 0x33333333u);
-    return (((word + (word >> 4)) & 0x0F0F0F0Fu) * 0x01010101u) >> 24;
+uint count_bits(uint run) {
+    run -= (run >> 1) & 0x55555555u;
+    run = (run & 0x33333333u) + ((run >> 2) & 0x33333333u);
+    return (((run + (run >> 4)) & 0x0F0F0F0Fu) * 0x01010101u) >> 24;
 }
 
-// A number from 0 to 3 for each of 32 cells.
-struct Sum { uint ones; uint twos; };
+// A number from 0 to 3 for each cell.
+struct Sum { Word ones; Word twos; };
 
-Sum half_add(uint a, uint b) { return Sum(a ^ b, a & b); }
+Sum half_add(Word a, Word b) { return Sum(a ^ b, a & b); }
 
-Sum full_add(uint a, uint b, uint c) { return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c)); }
+Sum full_add(Word a, Word b, Word c) { return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c)); }

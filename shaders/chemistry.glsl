@@ -4,7 +4,7 @@
 
 const uint SAME = 255u;
 
-void turn_into(uint material, uint where, inout Cells cells) {
+void turn_into(uint material, Word where, inout Cells cells) {
     for (int p = 0; p < SHOWN_PLANES; p++)
         cells.plane[p] = choose(where & all_if(material != SAME), plane_of(material, p), cells.plane[p]);
 }
@@ -19,7 +19,7 @@ Cells decayed(Cells a, uvec2 draw) {
 
 // The reactions that are listed under a's material. Between two of one material, a is the one that
 // `leads`. The table gives a pair at most one reaction, so their order does not matter.
-void react(Cells a, Cells b, uint leads, uvec2 draw, inout Cells new_a, inout Cells new_b) {
+void react(Cells a, Cells b, Word leads, uvec2 draw, inout Cells new_a, inout Cells new_b) {
 #define REACT(met, lucky, own, other) \
     turn_into(own, met & lucky, new_a); turn_into(other, met & lucky, new_b);
     REACTIONS
@@ -36,7 +36,7 @@ void settle_headings(inout Row row, Row before, Luck luck) {
 
 // A cell meets the one above or below it, or with `sideways` the one beside it: for that, the
 // block is mirrored in its diagonal and back.
-void change(inout Row top, inout Row bottom, uint left, bool sideways, Luck upper, Luck lower) {
+void change(inout Row top, inout Row bottom, Word left, bool sideways, Luck upper, Luck lower) {
     Pair before = Pair(top, bottom);
 #if REACTIVE
     Bits mirrored;
@@ -45,7 +45,7 @@ void change(inout Row top, inout Row bottom, uint left, bool sideways, Luck uppe
     for (int i = 0; i < RING; i++) {
         Cells a = cells_of(top, i), b = cells_of(bottom, i), new_a = a, new_b = b;
         uvec2 draw = draw_for(REACTING, upper.word[i]);
-        uint leads = coins(draw_for(REACTING, lower.word[i]));
+        Word leads = coins(draw_for(REACTING, lower.word[i]));
         react(a, b, leads, draw, new_a, new_b);
         react(b, a, ~leads, draw, new_b, new_a);
         set_cells(top, i, new_a);

@@ -2,16 +2,16 @@
 // three live cells, or four with itself. The circuit comes from a search, and never forms the count.
 #include "row_sums.glsl"
 
-uint next_state(Sum far, Sum near, Sum other, uint alive) {
-    uint ones_differ = near.ones ^ other.ones;
-    uint twos_differ = near.twos ^ other.twos;
-    uint twos_both = near.twos & other.twos;
+Word next_state(Sum far, Sum near, Sum other, Word alive) {
+    Word ones_differ = near.ones ^ other.ones;
+    Word twos_differ = near.twos ^ other.twos;
+    Word twos_both = near.twos & other.twos;
 
-    uint odd = ones_differ ^ far.ones;
-    uint ones_mixed = ones_differ | (far.ones ^ near.ones);  // they add up to 1 or 2
+    Word odd = ones_differ ^ far.ones;
+    Word ones_mixed = ones_differ | (far.ones ^ near.ones);  // they add up to 1 or 2
 
     // Mixed ones need exactly one of the twos; three ones need none; no ones need two.
-    uint wrong_parity = twos_differ ^ (ones_mixed ^ far.twos);
-    uint in_range = twos_both ^ (ones_mixed | (other.ones ^ twos_differ));
+    Word wrong_parity = twos_differ ^ (ones_mixed ^ far.twos);
+    Word in_range = twos_both ^ (ones_mixed | (other.ones ^ twos_differ));
     return (odd | alive) & in_range & ~wrong_parity;
 }

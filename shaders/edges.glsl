@@ -8,7 +8,7 @@
 uniform int parity;  // of the pass's first generation
 
 // BACKGROUND has a bit for even generations and one for odd ones.
-uint background(int step) {
+Word background(int step) {
     return BACKGROUND == 0 ? NONE : all_if(((BACKGROUND >> ((parity + step) & 1)) & 1) != 0);
 }
 
@@ -23,11 +23,11 @@ Row as_stored(Row row, int step) {
 // Puts the cells outside the world back, `step` generations into the pass.
 void confine(inout Row row, int y, int step) {
 #if !TORUS
-    uint within_height = all_if(uint(y) < uint(world_size.y));
+    Word within_height = all_if(uint(y) < uint(world_size.y));
     for (int p = 0; p < PLANES; p++)
         for (int i = 0; i < RING; i++) {
-            uint within = inside.word[i] & within_height;
-            uint outside = plane_of(OUTSIDE, p) | background(step);
+            Word within = inside.word[i] & within_height;
+            Word outside = plane_of(OUTSIDE, p) | background(step);
             row.plane[p].word[i] = choose(within, row.plane[p].word[i], outside);
         }
 #endif
@@ -38,7 +38,7 @@ uniform uint tiling;     // multiplying by it repeats a row of under 32 cells al
 uniform int tail_start;  // -16 modulo the width
 
 uint moved_east(uint word, int cells) {
-    return abs(cells) >= 32 ? NONE : (word << max(cells, 0)) >> max(-cells, 0);
+    return abs(cells) >= 32 ? 0u : (word << max(cells, 0)) >> max(-cells, 0);
 }
 
 // Lays the row's first cells after its end, and its last cells before its start.
@@ -46,15 +46,15 @@ void close_seam(inout Row row, int y) {
     Cells head = cells_at(0, y);
     Cells tail = cells_at(tail_start >> 5, y), rest = cells_at((tail_start >> 5) + 1, y);
     for (int p = 0; p < PLANES; p++) {
-        Bits beyond;
-        for (int i = 0; i < RING; i++)
-            beyond.word[i] =
-                moved_east(head.plane[p] * tiling, world_size.x - 32 * (column * RUNS + i));
-        uint before = moved_east(tail.plane[p] * tiling, 16 - (tail_start & 31))
-                    | moved_east(rest.plane[p], 48 - (tail_start & 31));
-        beyond.word[RUNS] = choose(EAST_HALO, beyond.word[RUNS], before);
-        for (int i = 0; i < RING; i++)
-            row.plane[p].word[i] = choose(inside.word[i], row.plane[p].word[i], beyond.word[i]);
+        uint first = run_in(head.plane[p], 0) * tiling;
+        uint before = moved_east(run_in(tail.plane[p], 0) * tiling, 16 - (tail_start & 31))
+                    | moved_east(run_in(rest.plane[p], 0), 48 - (tail_start & 31));
+        for (int i = 0; i < RING; i++) {
+            ivec2 ends = world_size.x - 32 * (column * RUNS + runs_of(i));
+            Word beyond =
+                from_halves(moved_east(first, ends.x), i == WORDS ? before : moved_east(first, ends.y));
+            row.plane[p].word[i] = choose(inside.word[i], row.plane[p].word[i], beyond);
+        }
     }
 }
 #endif

@@ -2,13 +2,13 @@
 // LAST_STATE, and only then is empty again.
 #include "planes.glsl"
 
-uint alive_in(Cells cells) { return in_state(cells, 1u); }
+Word alive_in(Cells cells) { return in_state(cells, 1u); }
 
-uint deadly_in(Cells cells) { return NONE; }
+Word deadly_in(Cells cells) { return NONE; }
 
-Cells next_cells(Cells cells, uint lives, uint doomed) {
-    uint taken = occupied(cells), expired = in_state(cells, LAST_STATE);
-    uint carry = taken & ~(alive_in(cells) & lives);
+Cells next_cells(Cells cells, Word lives, Word doomed) {
+    Word taken = occupied(cells), expired = in_state(cells, LAST_STATE);
+    Word carry = taken & ~(alive_in(cells) & lives);
     for (int p = 0; p < PLANES; p++) {
         Sum sum = half_add(cells.plane[p], carry);
         cells.plane[p] = sum.ones & ~expired;

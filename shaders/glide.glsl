@@ -3,17 +3,17 @@
 // pressure to where it can spread. A liquid keeps its heading until only the way back is open, so
 // it runs along a surface instead of wandering. A gas wanders, and never leaps.
 
-const int LEAP = 8;
+const int DOUBLINGS = 3, LEAP = 1 << DOUBLINGS;
 
-uint keen_to_leap(Cells c, uvec2 draw) { return KEEN_TO_LEAP; }
+Word keen_to_leap(Cells c, uvec2 draw) { return KEEN_TO_LEAP; }
 
 // The cells from which the next LEAP to the east are all fluids that flow.
 Bits clear_to_east(Row row) {
     Bits clear;
     for (int i = 0; i < RING; i++)
         clear.word[i] = fluid_in(cells_of(row, i)) & can_flow(cells_of(row, i));
-    for (int distance = 1; distance < LEAP; distance *= 2) {
-        Bits further = from_east(clear, distance);
+    for (int doubling = 0; doubling < DOUBLINGS; doubling++) {
+        Bits further = from_east(clear, 1 << doubling);
         for (int i = 0; i < RING; i++) clear.word[i] &= further.word[i];
     }
     return clear;
@@ -25,7 +25,7 @@ void glide(inout Row row, Row floor, int y, int step) {
     bool leaping = ((parity + step) & 1) != 0;
     int distance = leaping ? LEAP : 1;
     uint pairs = leaping ? 0x00FF00FFu : 0x55555555u;
-    uint left = turned(pairs, random_word(keys[step], 2, y) >> 27);
+    Word left = repeated(turned(pairs, random_word(keys[step], 2, y) >> 27));
 
     Row west, east;
     for (int p = 0; p < PLANES; p++) {
@@ -40,12 +40,12 @@ void glide(inout Row row, Row floor, int y, int step) {
     for (int i = 0; i < RING; i++) {
         Cells cells = cells_of(row, i), to_west = cells_of(west, i), to_east = cells_of(east, i);
         uvec2 draw = draw_for(GLIDING, luck.word[i]);
-        uint keen = leaping ? keen_to_leap(cells, draw) : keen_to_flow(cells, draw);
+        Word keen = leaping ? keen_to_leap(cells, draw) : keen_to_flow(cells, draw);
         goes.word[i] = keen & choose(left, gas_spreads(cells, to_east), gas_spreads(cells, to_west));
 #if PLANES > SHOWN_PLANES
-        uint open_west = liquid_pushes(cells, to_west) & (clear_west.word[i] | all_if(!leaping));
-        uint open_east = liquid_pushes(cells, to_east) & (clear_east.word[i] | all_if(!leaping));
-        uint eastward = cells.plane[HEADING];
+        Word open_west = liquid_pushes(cells, to_west) & (clear_west.word[i] | all_if(!leaping));
+        Word open_east = liquid_pushes(cells, to_east) & (clear_east.word[i] | all_if(!leaping));
+        Word eastward = cells.plane[HEADING];
         goes.word[i] |= keen & firm.word[i] & choose(left, eastward & open_east & firm_west.word[i],
                                                           ~eastward & open_west & firm_east.word[i]);
         row.plane[HEADING].word[i] = choose(keen & (open_west ^ open_east), open_east, eastward);
@@ -53,9 +53,9 @@ void glide(inout Row row, Row floor, int y, int step) {
     }
     Bits goes_west = from_east(goes, distance), goes_east = from_west(goes, distance);
     for (int i = 0; i < RING; i++) {
-        uint swaps = goes.word[i] | choose(left, goes_west.word[i], goes_east.word[i]);
+        Word swaps = goes.word[i] | choose(left, goes_west.word[i], goes_east.word[i]);
         for (int p = 0; p < PLANES; p++) {
-            uint other = choose(left, east.plane[p].word[i], west.plane[p].word[i]);
+            Word other = choose(left, east.plane[p].word[i], west.plane[p].word[i]);
             row.plane[p].word[i] = choose(swaps, other, row.plane[p].word[i]);
         }
     }

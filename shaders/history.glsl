@@ -4,15 +4,15 @@
 //   3 marked alive  4 marked dead    5 alive since the start    6 a wall that kills
 #include "planes.glsl"
 
-uint alive_in(Cells cells) { return cells.plane[0]; }
+Word alive_in(Cells cells) { return cells.plane[0]; }
 
-uint deadly_in(Cells cells) { return cells.plane[1] & cells.plane[2]; }
+Word deadly_in(Cells cells) { return cells.plane[1] & cells.plane[2]; }
 
-Cells next_cells(Cells cells, uint lives, uint doomed) {
-    uint alive = alive_in(cells), wall = deadly_in(cells);
-    uint marked = choose(alive, cells.plane[1] | cells.plane[2], cells.plane[2]);
+Cells next_cells(Cells cells, Word lives, Word doomed) {
+    Word alive = alive_in(cells), wall = deadly_in(cells);
+    Word marked = choose(alive, cells.plane[1] | cells.plane[2], cells.plane[2]);
     lives &= ~wall & ~(alive & doomed);
-    uint original = lives & alive & cells.plane[2];
+    Word original = lives & alive & cells.plane[2];
     cells.plane[1] = wall | choose(lives, marked & ~original, occupied(cells) & ~marked);
     cells.plane[2] = original | (marked & ~lives);
     cells.plane[0] = lives;

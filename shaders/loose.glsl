@@ -2,23 +2,23 @@
 #include "edges.glsl"
 #include "materials.glsl"
 
-uint can_react(Cells a, Cells b) {
-    uint leads = ALL, found = NONE;
+Word can_react(Cells a, Cells b) {
+    Word leads = ALL, found = NONE;
 #define REACT(met, lucky, own, other) found |= met;
     REACTIONS
 #undef REACT
     return found;
 }
 
-uint can_decay(Cells a) {
-    uint found = NONE;
+Word can_decay(Cells a) {
+    Word found = NONE;
 #define DECAY(itself, lucky, product) found |= itself;
     DECAYS
 #undef DECAY
     return found;
 }
 
-uint can_go(Cells cells, Cells beside, Cells diagonal) {
+Word can_go(Cells cells, Cells beside, Cells diagonal) {
     return can_flow(cells) & (liquid_pushes(cells, beside) | gas_spreads(cells, beside)
                               | (sinks_into(cells, diagonal) & can_flow(diagonal)));
 }

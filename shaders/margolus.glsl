@@ -1,4 +1,4 @@
-// Rules on 2x2 blocks, as a stage of the pipeline in step.comp. Generation t pairs the rows from
+// Rules on 2x2 blocks, as a stage of the pipeline in pipeline.glsl. Generation t pairs the rows from
 // row t mod 2, and its blocks start at column t mod 2. With RANDOM_BLOCKS, a coin for each pair
 // of rows picks that column instead.
 //
@@ -9,13 +9,13 @@
 //     a a b b c c
 //     . . b b . .
 //
-// BLOCK_RULE supplies `update_blocks(inout Row top, inout Row bottom, uint left, int y, int step)`,
+// BLOCK_RULE supplies `update_blocks(inout Row top, inout Row bottom, Word left, int y, int step)`,
 // where `left` marks the left column of every block.
 #include "edges.glsl"
 #include "chance.glsl"
 
 // For each cell, the other cell of its row in its block.
-Bits across(Bits bits, uint left) {
+Bits across(Bits bits, Word left) {
     Bits west = west_of(bits), east = east_of(bits);
     for (int i = 0; i < RING; i++) bits.word[i] = choose(left, east.word[i], west.word[i]);
     return bits;
@@ -24,13 +24,13 @@ Bits across(Bits bits, uint left) {
 #include BLOCK_RULE
 #include "sources.glsl"
 
-uint left_cells(int y, int step) {
+Word left_cells(int y, int step) {
 #if RANDOM_BLOCKS
     uint offset = random_word(keys[step], 0, STAGGERED != 0 ? ROW_OF_COLUMNS : y) >> 31;
 #else
     uint offset = uint(parity + step) & 1u;
 #endif
-    return 0x55555555u << offset;
+    return repeated(0x55555555u << offset);
 }
 
 Bits lowered_cells(int step) {
@@ -45,7 +45,10 @@ Bits lowered_cells(int step) {
 
 struct Stage { Row kept; Bits lowered; Emissions emissions; };
 
-Stage start(int step) { return Stage(empty_row(), lowered_cells(step), emissions_at(step)); }
+Stage start(int step) {
+    fetch_key(step);
+    return Stage(empty_row(), lowered_cells(step), emissions_at(step));
+}
 
 // A pair that is fed is the bottom of one block and the top of the next.
 int feed_row(int y) { return y - ((y + parity + 1) & 1); }

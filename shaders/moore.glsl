@@ -1,9 +1,9 @@
-// Rules on a cell's 3x3 block, as a stage of the pipeline in step.comp. Each row is summarised
+// Rules on a cell's 3x3 block, as a stage of the pipeline in pipeline.glsl. Each row is summarised
 // once, and the summaries of three rows give the middle one's next generation.
 //
 // CIRCUIT says which cells live next, from those that are alive now:
-//   Summary summarise(uint west, uint cells, uint east)
-//   uint next_upper(Summary north, Summary middle, Summary south, uint alive), and next_lower,
+//   Summary summarise(Word west, Word cells, Word east)
+//   Word next_upper(Summary north, Summary middle, Summary south, Word alive), and next_lower,
 //   which are the same function, for the two rows of a pair
 // STATES says what that means for a cell's state: see two_states.glsl.
 #include "edges.glsl"
@@ -39,9 +39,9 @@ void advance(inout Stage stage, inout Pair pair, int y, int step) {
     Pair fed = pair;
     RowSummary upper = summarise_row(fed.upper), lower = summarise_row(fed.lower);
     for (int i = 0; i < RING; i++) {
-        uint doomed = stage.newer.deadly.word[i] | upper.deadly.word[i];
+        Word doomed = stage.newer.deadly.word[i] | upper.deadly.word[i];
         Cells above = cells_of(stage.newer_cells, i), below = cells_of(fed.upper, i);
-        uint lives = next_upper(stage.older.word[i], stage.newer.word[i], upper.word[i], alive_in(above));
+        Word lives = next_upper(stage.older.word[i], stage.newer.word[i], upper.word[i], alive_in(above));
         set_cells(pair.upper, i, next_cells(above, lives, doomed | stage.older.deadly.word[i]));
         lives = next_lower(stage.newer.word[i], upper.word[i], lower.word[i], alive_in(below));
         set_cells(pair.lower, i, next_cells(below, lives, doomed | lower.deadly.word[i]));

@@ -16,23 +16,43 @@ const int RUN_TEXELS = STRIDE > 4 ? STRIDE / 4 : 1;
 uniform ivec2 world_size;
 uniform int band_top;  // the world row that texture row 0 holds
 
-// A run of 32 cells.
-struct Cells { uint plane[PLANES]; };
+uniform ivec2 band_size;  // in texels, of one world
+
+// A BATCH lies in a sheet of worlds, so many across and down.
+uniform ivec2 sheet;
+ivec2 place = ivec2(0), corner = ivec2(0);  // of this invocation's world, and of its first texel
+
+void enter_world(ivec2 at) {
+    place = at;
+    corner = at * band_size;
+}
+
+ivec2 wrapped(ivec2 at) {
+#if TORUS
+    // Floats are exact at these sizes, and llvmpipe divides integers one lane at a time.
+    at -= band_size * ivec2(floor((vec2(at) + 0.5) * (1.0 / vec2(band_size))));
+#endif
+    return at;
+}
+
+// The cells of a Word.
+struct Cells { Word plane[PLANES]; };
 
 // Defined by sampled.glsl or by images.glsl.
 uvec4 texel_at(int x, int row);
 
+// The cells of a run.
 Cells cells_at(int run, int y) {
     int first = run * STRIDE;
     uvec4 texels[RUN_TEXELS];
     for (int i = 0; i < RUN_TEXELS; i++) texels[i] = texel_at((first >> 2) + i, y - band_top);
     Cells cells;
-    for (int p = 0; p < PLANES; p++) cells.plane[p] = texels[p >> 2][(first + p) & 3];
+    for (int p = 0; p < PLANES; p++) cells.plane[p] = Word(texels[p >> 2][(first + p) & 3]);
     return cells;
 }
 
 // The cells of a run that lie within the world's width.
-uint within_width(int run) { return run < 0 ? NONE : lowest(world_size.x - 32 * run); }
+uint within_width(int run) { return run < 0 ? 0u : lowest(world_size.x - 32 * run); }
 
 int first_run_of(int x) { return x / RUN_TEXELS * TEXEL_RUNS; }
 
@@ -42,23 +62,23 @@ uvec4 texel_from(Cells runs[TEXEL_RUNS], int x, int width) {
     for (int t = 0; t < RUN_TEXELS; t++)
         for (int c = 0; c < 4; c++) {
             int i = (4 * t + c) / STRIDE, p = (4 * t + c) % STRIDE;
-            uint within = lowest(width - 32 * (first_run_of(x) + i)) & all_if(p < PLANES);
-            texels[t][c] = runs[i].plane[p % PLANES] & within;
+            uint within = p < PLANES ? lowest(width - 32 * (first_run_of(x) + i)) : 0u;
+            texels[t][c] = run_in(runs[i].plane[p % PLANES], 0) & within;
         }
     return x % RUN_TEXELS == 0 ? texels[0] : texels[RUN_TEXELS - 1];
 }
 
-uint occupied(Cells cells) {
-    uint found = NONE;
+Word occupied(Cells cells) {
+    Word found = NONE;
     for (int p = 0; p < SHOWN_PLANES; p++) found |= cells.plane[p];
     return found;
 }
 
-// The plane that spells a state, in all 32 cells.
-uint plane_of(uint state, int p) { return all_if(((state >> p) & 1u) != 0u); }
+// The plane that spells a state, in all the cells.
+Word plane_of(uint state, int p) { return all_if(((state >> p) & 1u) != 0u); }
 
-uint in_state(Cells cells, uint state) {
-    uint same = ALL;
+Word in_state(Cells cells, uint state) {
+    Word same = ALL;
     for (int p = 0; p < SHOWN_PLANES; p++) same &= ~(cells.plane[p] ^ plane_of(state, p));
     return same;
 }

@@ -12,6 +12,11 @@ out uvec4 result;
 
 void main() {
     ivec2 tile = ivec2(gl_FragCoord.xy);
+#if BATCH
+    // A tile is as tall as its world.
+    enter_world(tile / ivec2(band_size.x / RUN_TEXELS, 1));
+    tile = ivec2(tile.x - corner.x / RUN_TEXELS, 0);
+#endif
     int top = rows.x + tile.y * tile_rows, end = min(top + tile_rows, rows.y);
     uvec4 so_far = uvec4(0u);
     for (int y = top; y < end; y++) {

@@ -1,32 +1,37 @@
 // One row of a column, as a rule sees it.
 //
-// A column is RUNS runs wide. One more word holds 16 halo cells from each side, and closes the
-// words into a ring, so that no word is a special case:
+// A column is RUNS runs wide. One more word holds half a word of halo from each side, and closes
+// the words into a ring, so that no word is a special case:
 //
-//   +-> word 0 | word 1 | ... | word RUNS-1 | east halo, west halo -+
-//   +---------------------------------------------------------------+
+//   +-> word 0 | word 1 | ... | last word | east halo, west halo -+
+//   +-------------------------------------------------------------+
 //
 // The two halos are strangers where they meet. The damage spreads a cell a generation, so a
-// column stays right for 16 generations.
+// column stays right for as many generations as a halo has cells. A column that is the whole row
+// needs no HALO, if it is exactly a torus's row or has a cell to spare for the outside.
 #include "planes.glsl"
 
-const int RING = RUNS + 1;
-const int COLUMN_TEXELS = RUNS * STRIDE / 4;
+const int WORDS = RUNS / WORD_RUNS;
+const int RING = WORDS + HALO;
+const int COLUMN_TEXELS = (RUNS * STRIDE + 3) / 4;
 const int SPAN_TEXELS = COLUMN_TEXELS + 2 * RUN_TEXELS;  // a column and a run each side
-const uint EAST_HALO = 0x0000FFFFu;
 
-struct Bits { uint word[RING]; };
+struct Bits { Word word[RING]; };
 struct Row { Bits plane[PLANES]; };
 struct Pair { Row upper; Row lower; };
+
+// The runs that the two halves of a word of the ring come from, counted from the column's first.
+ivec2 runs_of(int i) { return i == WORDS ? ivec2(RUNS, -1) : i * WORD_RUNS + ivec2(0, WORD_RUNS - 1); }
 
 int column;   // the one that this invocation owns
 Bits inside;  // its cells that lie within the world's width
 
 void enter_column(int index) {
     column = index;
-    int first = index * RUNS;
-    for (int i = 0; i < RING; i++) inside.word[i] = within_width(first + i);
-    inside.word[RUNS] = choose(EAST_HALO, inside.word[RUNS], within_width(first - 1));
+    for (int i = 0; i < RING; i++) {
+        ivec2 runs = index * RUNS + runs_of(i);
+        inside.word[i] = from_halves(within_width(runs.x), within_width(runs.y));
+    }
 }
 
 Row empty_row() {
@@ -58,14 +63,16 @@ Row either(Bits mask, Row where_set, Row where_clear) {
 Bits from_west(Bits bits, int distance) {
     Bits moved;
     for (int i = 0; i < RING; i++)
-        moved.word[i] = (bits.word[i] << distance) | (bits.word[(i + RING - 1) % RING] >> (32 - distance));
+        moved.word[i] = (bits.word[i] << distance)
+                      | (bits.word[(i + RING - 1) % RING] >> (WORD_CELLS - distance));
     return moved;
 }
 
 Bits from_east(Bits bits, int distance) {
     Bits moved;
     for (int i = 0; i < RING; i++)
-        moved.word[i] = (bits.word[i] >> distance) | (bits.word[(i + 1) % RING] << (32 - distance));
+        moved.word[i] = (bits.word[i] >> distance)
+                      | (bits.word[(i + 1) % RING] << (WORD_CELLS - distance));
     return moved;
 }
 
@@ -76,17 +83,17 @@ Bits east_of(Bits bits) { return from_east(bits, 1); }
 // Where in a texture this column's span starts.
 int span_start() { return column * COLUMN_TEXELS - RUN_TEXELS; }
 
-uint word_of(uvec4 span[SPAN_TEXELS], int run, int p) {
+uint run_of(uvec4 span[SPAN_TEXELS], int run, int p) {
     int index = 4 * RUN_TEXELS + run * STRIDE + p;
     return span[index >> 2][index & 3];
 }
 
 Row row_of(uvec4 span[SPAN_TEXELS]) {
     Row row;
-    for (int p = 0; p < PLANES; p++) {
-        for (int i = 0; i < RING; i++) row.plane[p].word[i] = word_of(span, i, p);
-        row.plane[p].word[RUNS] = choose(EAST_HALO, word_of(span, RUNS, p), word_of(span, -1, p));
-    }
+    for (int p = 0; p < PLANES; p++)
+        for (int i = 0; i < RING; i++)
+            row.plane[p].word[i] =
+                from_halves(run_of(span, runs_of(i).x, p), run_of(span, runs_of(i).y, p));
     return row;
 }
 
@@ -94,8 +101,9 @@ Row row_of(uvec4 span[SPAN_TEXELS]) {
 uvec4 texel_of(Row row, int index) {
     uvec4 texel;
     for (int c = 0; c < 4; c++) {
-        int run = (4 * index + c) / STRIDE, p = (4 * index + c) % STRIDE;
-        texel[c] = row.plane[p % PLANES].word[run] & inside.word[run] & all_if(p < PLANES);
+        int run = (4 * index + c) / STRIDE, p = (4 * index + c) % STRIDE, i = run % RUNS / WORD_RUNS;
+        Word word = row.plane[p % PLANES].word[i] & inside.word[i];
+        texel[c] = p < PLANES && run < RUNS ? run_in(word, run % WORD_RUNS) : 0u;
     }
     return texel;
 }

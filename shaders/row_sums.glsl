@@ -3,16 +3,16 @@
 
 #define Summary Sum
 
-Sum summarise(uint west, uint cells, uint east) { return full_add(west, east, cells); }
+Sum summarise(Word west, Word cells, Word east) { return full_add(west, east, cells); }
 
 // `near` and `other` are the two rows that both results of a pair depend on, so the compiler
 // shares whatever is made of those alone.
-uint next_state(Sum far, Sum near, Sum other, uint alive);
+Word next_state(Sum far, Sum near, Sum other, Word alive);
 
-uint next_upper(Sum north, Sum middle, Sum south, uint alive) {
+Word next_upper(Sum north, Sum middle, Sum south, Word alive) {
     return next_state(north, middle, south, alive);
 }
 
-uint next_lower(Sum north, Sum middle, Sum south, uint alive) {
+Word next_lower(Sum north, Sum middle, Sum south, Word alive) {
     return next_state(south, north, middle, alive);
 }

@@ -6,12 +6,12 @@
 #include "chance.glsl"
 #include "materials.glsl"
 
-uint keen_to_fall(Cells c, uvec2 draw) { return KEEN_TO_FALL; }
+Word keen_to_fall(Cells c, uvec2 draw) { return KEEN_TO_FALL; }
 
-uint keen_to_flow(Cells c, uvec2 draw) { return KEEN_TO_FLOW; }
+Word keen_to_flow(Cells c, uvec2 draw) { return KEEN_TO_FLOW; }
 
 // Exchanges the marked cells of the top row with the bottom ones in the other column.
-void swap_diagonally(inout Row top, inout Row bottom, Bits marked, uint left) {
+void swap_diagonally(inout Row top, inout Row bottom, Bits marked, Word left) {
     for (int p = 0; p < PLANES; p++) {
         Bits differ = across(bottom.plane[p], left);
         for (int i = 0; i < RING; i++) {
@@ -28,7 +28,7 @@ void swap_diagonally(inout Row top, inout Row bottom, Bits marked, uint left) {
 #if GLIDES
 #include "glide.glsl"
 
-void move(inout Row top, inout Row bottom, Bits falls, Bits topples, uint left) {
+void move(inout Row top, inout Row bottom, Bits falls, Bits topples, Word left) {
     Row was_top = top;
     top = either(falls, bottom, top);
     bottom = either(falls, was_top, bottom);
@@ -37,20 +37,20 @@ void move(inout Row top, inout Row bottom, Bits falls, Bits topples, uint left) 
 #else
 // With no fluids, powders move into empty cells and nothing comes back. Crossing the block is the
 // dear part, so they do it in as few SIGNALS as tell them apart.
-struct Signals { uint plane[SIGNALS]; };
+struct Signals { Word plane[SIGNALS]; };
 
-void move(inout Row top, inout Row bottom, Bits falls, Bits topples, uint left) {
+void move(inout Row top, inout Row bottom, Bits falls, Bits topples, Word left) {
     Bits sent[SIGNALS];
     for (int i = 0; i < RING; i++) {
         Cells c = cells_of(top, i);
-        uint encoded[SIGNALS] = uint[](ENCODED);
+        Word encoded[SIGNALS] = Word[](ENCODED);
         for (int s = 0; s < SIGNALS; s++) sent[s].word[i] = encoded[s] & topples.word[i];
     }
     for (int s = 0; s < SIGNALS; s++) sent[s] = across(sent[s], left);
     for (int i = 0; i < RING; i++) {
         Signals c;
         for (int s = 0; s < SIGNALS; s++) c.plane[s] = sent[s].word[i];
-        uint arrived[PLANES] = uint[](DECODED);
+        Word arrived[PLANES] = Word[](DECODED);
         for (int p = 0; p < PLANES; p++) {
             bottom.plane[p].word[i] |= arrived[p] | (top.plane[p].word[i] & falls.word[i]);
             top.plane[p].word[i] &= ~(falls.word[i] | topples.word[i]);
@@ -59,7 +59,7 @@ void move(inout Row top, inout Row bottom, Bits falls, Bits topples, uint left) 
 }
 #endif
 
-void update_blocks(inout Row top, inout Row bottom, uint left, int y, int step) {
+void update_blocks(inout Row top, inout Row bottom, Word left, int y, int step) {
     Luck upper = luck_of(y, step), lower = luck_of(y + 1, step);
 #if CHANGES
     change(top, bottom, left, (random_word(keys[step], 1, y) >> 31) != 0u, upper, lower);
@@ -70,8 +70,8 @@ void update_blocks(inout Row top, inout Row bottom, uint left, int y, int step) 
         can_fall.word[i] = sinks_into(above, below);
         falls.word[i] = can_fall.word[i] & keen_to_fall(above, draw_for(FALLING, upper.word[i]))
                                          & keen_to_fall(below, draw_for(FALLING, lower.word[i]));
-        uint jostled = coins(draw_for(JOSTLING, lower.word[i])) & all_if(STAGGERED != 0);
-        uint stays = (can_fall.word[i] & ~jostled) | ~keen_to_flow(below, draw_for(TOPPLING, lower.word[i]));
+        Word jostled = coins(draw_for(JOSTLING, lower.word[i])) & all_if(STAGGERED != 0);
+        Word stays = (can_fall.word[i] & ~jostled) | ~keen_to_flow(below, draw_for(TOPPLING, lower.word[i]));
         Rank rank = immovable_where(stays, resistance_of(below));
         for (int d = 0; d < RANK_BITS; d++) resistance[d].word[i] = rank.digit[d];
         sifting.word[i] = rank.sifting;

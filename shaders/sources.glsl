@@ -6,20 +6,18 @@
 
 #if SOURCE_ROWS
 uniform usampler2D emitted;
-uniform int emitted_step;  // where the pass's first generation is in that texture
 uniform int source_rows[SOURCE_ROWS];
 
 struct Emissions { Row row[SOURCE_ROWS]; };
 
 Emissions emissions_at(int step) {
     Emissions emissions;
-    int last_texel = textureSize(emitted, 0).x - 1;
     for (int r = 0; r < SOURCE_ROWS; r++) {
         uvec4 span[SPAN_TEXELS];
         for (int i = 0; i < SPAN_TEXELS; i++) {
             // What clamping repeats lies outside the world, where no cell is empty.
-            int x = clamp(span_start() + i, 0, last_texel);
-            span[i] = texelFetch(emitted, ivec2(x, (emitted_step + step) * SOURCE_ROWS + r), 0);
+            int x = corner.x + clamp(span_start() + i, 0, band_size.x - 1);
+            span[i] = texelFetch(emitted, ivec2(x, prepared(step).y * SOURCE_ROWS + r), 0);
         }
         emissions.row[r] = row_of(span);
     }
@@ -30,8 +28,8 @@ void emit(Emissions emissions, inout Row row, int y) {
     for (int r = 0; r < SOURCE_ROWS; r++)
         for (int i = 0; i < RING; i++) {
             Cells cells = cells_of(row, i), poured = cells_of(emissions.row[r], i);
-            uint here = all_if(y == source_rows[r]), drain = wall_in(poured) & all_if(DRAINS != 0);
-            uint open = here & empty_in(cells) & ~drain, drained = here & drain & ~solid_in(cells);
+            Word here = all_if(y == source_rows[r]), drain = wall_in(poured) & all_if(DRAINS != 0);
+            Word open = here & empty_in(cells) & ~drain, drained = here & drain & ~solid_in(cells);
             for (int p = 0; p < PLANES; p++)
                 row.plane[p].word[i] = (cells.plane[p] & ~drained) | (poured.plane[p] & open);
         }

@@ -1,4 +1,4 @@
-// One generation, a texel a fragment: a single stage of the pipeline in step.comp, fed two pairs.
+// One generation, a texel a fragment: a single stage of the pipeline in pipeline.glsl, fed two pairs.
 // The compiler drops the rows that the result does not depend on.
 #include "sampled.glsl"
 #include "edges.glsl"
@@ -7,7 +7,7 @@
 out uvec4 next_texel;
 
 void main() {
-    ivec2 here = ivec2(gl_FragCoord.xy);
+    ivec2 here = enter_fragment();
     enter_column(here.x / COLUMN_TEXELS);
     int y = band_top + here.y;
     int fed = feed_row(y) == y ? y : y + 1;

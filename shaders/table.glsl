@@ -2,14 +2,14 @@
 // of its table, which end by setting `result`.
 #include "bits.glsl"
 
-struct Summary { uint west; uint cells; uint east; };
+struct Summary { Word west; Word cells; Word east; };
 
-Summary summarise(uint west, uint cells, uint east) { return Summary(west, cells, east); }
+Summary summarise(Word west, Word cells, Word east) { return Summary(west, cells, east); }
 
-uint next_upper(Summary north, Summary middle, Summary south, uint alive) {
-    uint nw = north.west, n = north.cells, ne = north.east;
-    uint w = middle.west, c = alive, e = middle.east;
-    uint sw = south.west, s = south.cells, se = south.east;
+Word next_upper(Summary north, Summary middle, Summary south, Word alive) {
+    Word nw = north.west, n = north.cells, ne = north.east;
+    Word w = middle.west, c = alive, e = middle.east;
+    Word sw = south.west, s = south.cells, se = south.east;
     GATES
     return result;
 }

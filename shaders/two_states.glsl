@@ -2,13 +2,13 @@
 #include "planes.glsl"
 
 // The cells that their neighbours count.
-uint alive_in(Cells cells) { return cells.plane[0]; }
+Word alive_in(Cells cells) { return cells.plane[0]; }
 
 // The cells that put their neighbours in `doomed`.
-uint deadly_in(Cells cells) { return NONE; }
+Word deadly_in(Cells cells) { return NONE; }
 
 // `lives` is the rule's verdict on the neighbours: birth, or for a live cell survival.
-Cells next_cells(Cells cells, uint lives, uint doomed) {
+Cells next_cells(Cells cells, Word lives, Word doomed) {
     cells.plane[0] = lives;
     return cells;
 }

@@ -4,6 +4,5 @@
 
 void main() {
     int x = enter_strip();
-    for (int y = strip_top; y < strip_end; y++)
-        imageStore(next_band, ivec2(x, y - band_top), next_texel(x, y));
+    for (int y = strip_top; y < strip_end; y++) store_texel(x, y, next_texel(x, y));
 }

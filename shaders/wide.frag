@@ -4,4 +4,7 @@
 
 out uvec4 texel;
 
-void main() { texel = next_texel(int(gl_FragCoord.x), band_top + int(gl_FragCoord.y)); }
+void main() {
+    ivec2 here = enter_fragment();
+    texel = next_texel(here.x, band_top + here.y);
+}

@@ -49,7 +49,7 @@ def test_the_sand_scene_has_its_walls(scale):
 
 
 def test_the_sand_scene_pours_a_grain_a_step_along_its_sine():
-    poured = emissions(gpuca.load("sand").dynamics, 320, 0, 20000)[:, 0]
+    poured = emissions(gpuca.load("sand").dynamics, 320, 0, 20000)[0, :, 0]
     steps, xs = np.nonzero(poured)
     assert_array_equal(steps, np.arange(20000))
     offsets = xs - [int(160 + 120 * math.sin(t / 120)) for t in steps]

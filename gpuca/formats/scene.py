@@ -147,7 +147,7 @@ def shapes_of(section: Section, size: Size, table: Materials) -> Iterator[Shape]
         mixture = section.get("material", weights_of)
         weights = tuple((table.index_of(name), weight) for name, weight in mixture)
 
-    tile = section.get("tile", tile_of, ("#",))
+    tile = section.get("tile", tile_of, tile_of("#"))
 
     shifts = [(0, 0)]
     for repeat in section.sections("repeat"):

@@ -5,7 +5,7 @@ import re
 import threading
 import weakref
 from collections import Counter, OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
@@ -15,8 +15,8 @@ import moderngl
 from gpuca.arguments import one_of
 from gpuca.errors import DeviceError, TooLargeError
 from gpuca.gpu import binding
-from gpuca.gpu.programs import Defines, Program
-from gpuca.gpu.tuning import default_tuning
+from gpuca.gpu.programs import LONG_WORDS, Defines, Program
+from gpuca.gpu.tuning import Tuning, remembered_tuning
 
 PATHS = ("compute", "fragment")
 SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render|gdi generic", re.I)
@@ -73,7 +73,9 @@ class Device:
         self.hardware = not SOFTWARE.search(self.renderer)
         self.paths = PATHS if context.version_code >= 430 else PATHS[1:]
         self.max_texture_side: int = context.info["GL_MAX_TEXTURE_SIZE"]
-        self.tuning = default_tuning(self.hardware)
+        self.name = f"{self.renderer}, OpenGL {self.driver}"
+        self._long_words = LONG_WORDS in context.extensions
+        self.tuning = self._feasible(remembered_tuning(self.name, self.hardware))
         self.work_asked: Counter[Hashable] = Counter()
         self._programs: OrderedDict[tuple[str, Defines], Program] = OrderedDict()
         self._scratch: dict[str, Surface] = {}
@@ -123,11 +125,14 @@ class Device:
     def tuned(self, **changes: Any) -> Iterator[None]:
         """Worlds made inside this keep a `Tuning` with these fields changed."""
         before = self.tuning
-        self.tuning = replace(before, **changes)
+        self.tuning = self._feasible(replace(before, **changes))
         try:
             yield
         finally:
             self.tuning = before
+
+    def _feasible(self, tuning: Tuning) -> Tuning:
+        return tuning if self._long_words else replace(tuning, word_runs=1)
 
     def close(self) -> None:
         """Call this before destroying a context that you wrapped. Its worlds become unusable."""
@@ -167,14 +172,14 @@ class Device:
         return self._scratch[name]
 
     def release_with(
-        self, owner: object, resources: list[Surface]
+        self, owner: object, resources: Sequence[Resource]
     ) -> "weakref.finalize[..., object]":
         """Releases what is then in `resources` when `owner` goes, or when the result is called."""
         finalizer: weakref.finalize[..., object] = weakref.finalize(owner, self._discard, resources)
         finalizer.atexit = False
         return finalizer
 
-    def _discard(self, resources: list[Surface]) -> None:
+    def _discard(self, resources: Sequence[Resource]) -> None:
         # The collector calls this at any moment, on any thread. What cannot go now goes when the
         # device is next used.
         self._discarded.extend(resources)

@@ -16,7 +16,7 @@ ROUND = 16
 
 
 def needs_frame(dynamics: Dynamics) -> bool:
-    return dynamics.grid.needs_frame or (dynamics.grid.kind == "T" and dynamics.rule.kernel.wide)
+    return dynamics.grid.needs_frame or (dynamics.grid.kind == "T" and dynamics.rule.wide)
 
 
 class FramedStepper:

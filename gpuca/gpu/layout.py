@@ -11,6 +11,7 @@ from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed, runs_in
 from gpuca.geometry import MAX_SIDE
 from gpuca.gpu.programs import Defines
+from gpuca.gpu.team import Team
 from gpuca.gpu.tuning import Tuning
 
 
@@ -26,6 +27,12 @@ class Layout:
     """How many rows of halo a generation uses up."""
     one_band: bool = False
     hidden_planes: int = 0
+    sheet: tuple[int, int] = (1, 1)
+    """How many worlds of a batch share the texture, across and down."""
+
+    @cached_property
+    def worlds(self) -> int:
+        return self.sheet[0] * self.sheet[1]
 
     @cached_property
     def stride(self) -> int:
@@ -53,7 +60,8 @@ class Layout:
     @cached_property
     def defines(self) -> Defines:
         shown = self.planes - self.hidden_planes
-        return ("PLANES", self.planes), ("SHOWN_PLANES", shown), ("STRIDE", self.stride)
+        planes = ("PLANES", self.planes), ("SHOWN_PLANES", shown), ("STRIDE", self.stride)
+        return *planes, ("BATCH", self.worlds > 1), ("TORUS", self.torus and self.worlds > 1)
 
     def texels_for(self, runs: int) -> int:
         return -(-runs * self.stride // 4)
@@ -71,6 +79,19 @@ class Layout:
         words = texels.reshape(len(texels), -1, self.stride)
         return words[:, :runs, : self.planes].transpose(0, 2, 1)
 
+    def to_sheet(self, each: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """Lays (worlds, rows, texels, components) out in the sheet's rows and columns."""
+        (across, down), (_, rows, texels, components) = self.sheet, each.shape
+        sheet = each.reshape(down, across, rows, -1).swapaxes(1, 2)
+        return np.ascontiguousarray(sheet).reshape(down * rows, across * texels, components)
+
+    def from_sheet(self, sheet: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """(worlds * height, texels, 4)."""
+        across, down = self.sheet
+        return (
+            sheet.reshape(down, self.height, across, -1).swapaxes(1, 2).reshape(-1, self.texels, 4)
+        )
+
 
 def max_width(planes: int, max_texture_side: int) -> int:
     return min(MAX_SIDE, max_texture_side * 128 // Layout(1, 1, planes).stride)
@@ -84,8 +105,10 @@ class Extent:
     held: range
 
 
-def plan_bands(layout: Layout, tuning: Tuning, max_texture_side: int) -> tuple[list[Extent], int]:
-    """The bands from the top down, and the depth of their halos: 0 if there is one band."""
+def plan_bands(
+    layout: Layout, tuning: Tuning, max_texture_side: int, team: Team
+) -> tuple[list[Extent], int]:
+    """This process's bands from the top down, and the depth of all halos: 0 if there are none."""
     widest = max_width(layout.planes, max_texture_side)
     if layout.width > widest:
         raise TooLargeError(
@@ -98,14 +121,19 @@ def plan_bands(layout: Layout, tuning: Tuning, max_texture_side: int) -> tuple[l
         )
     most = min(max_texture_side, tuning.band_rows, tuning.band_bytes // (16 * layout.texels))
     most = max(4 * layout.reach, most)
-    if layout.height <= most or layout.one_band:
+    if team.size == 1 and (layout.height <= most or layout.one_band or layout.worlds > 1):
         return [Extent(range(layout.height), range(layout.height))], 0
 
     halo = max(layout.reach, min(tuning.halo_rows, most // 4))
-    count = -(-layout.height // (most - 2 * halo))
+    each = -(-layout.height // (team.size * (most - 2 * halo)))
+    count = each * team.size
     halo = min(halo, layout.height // count)  # a halo comes from one neighbour alone
+    if halo < layout.reach:
+        raise ValueError(f"{layout.height} rows are too few to share among {team.size} ranks")
     extents = []
-    for top, end in pairwise(layout.height * i // count for i in range(count + 1)):
+    for top, end in pairwise(
+        layout.height * i // count for i in range(team.rank * each, (team.rank + 1) * each + 1)
+    ):
         above = halo if layout.torus or top > 0 else 0
         below = halo if layout.torus or end < layout.height else 0
         extents.append(Extent(range(top, end), range(top - above, end + below)))

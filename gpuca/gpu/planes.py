@@ -2,22 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gpuca.errors import TooLargeError
+from gpuca.geometry import Region
 from gpuca.gpu.device import Device, Surface
 from gpuca.gpu.layout import Layout, plan_bands
 from gpuca.gpu.programs import Program
+from gpuca.gpu.team import ALONE, Team
 
 WORTH_CHECKING = 1 << 26
 """Bytes. Smaller worlds do not pay for a look at the free memory."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Band:
     owned: range
     held: range
     surfaces: tuple[Surface, Surface]
+
+    @property
+    def rows(self) -> int:
+        return len(self.held)
 
 
 class Clock(NamedTuple):
@@ -33,11 +43,16 @@ class Clock(NamedTuple):
 class Planes:
     """Owns the textures. Their contents are undefined until something fills them."""
 
-    def __init__(self, device: Device, layout: Layout) -> None:
-        self.device, self.layout = device, layout
+    def __init__(self, device: Device, layout: Layout, team: Team = ALONE) -> None:
+        self.device, self.layout, self.team = device, layout, team
+        self.everything = Region(0, 0, layout.width, layout.height)
+        self.edited: Region | None = self.everything
+        """Holds every change that the sleeping tiles do not know of."""
         self.clock = Clock(0, 0, 0)
-        extents, self.halo_rows = plan_bands(layout, device.tuning, device.max_texture_side)
-        self.bytes = sum(2 * 16 * layout.texels * len(extent.held) for extent in extents)
+        extents, self.halo_rows = plan_bands(
+            layout, device.tuning, min(team.gather(device.max_texture_side)), team
+        )
+        self.bytes = sum(32 * layout.texels * layout.worlds * len(e.held) for e in extents)
         self._check_memory()
 
         self.bands: list[Band] = []
@@ -46,8 +61,9 @@ class Planes:
         try:
             with device.active():
                 for extent in extents:
+                    size = layout.sheet[0] * layout.texels, layout.sheet[1] * len(extent.held)
                     for _ in range(2):
-                        surfaces.append(device.surface((layout.texels, len(extent.held))))
+                        surfaces.append(device.surface(size))
                     self.bands.append(Band(extent.owned, extent.held, (surfaces[-2], surfaces[-1])))
         except BaseException:
             release()
@@ -83,17 +99,37 @@ class Planes:
         """Makes a band what shaders/sampled.glsl reads."""
         texture = self.front(band).texture
         texture.use(0)
+        self._describe(program, band)
+        program.set(texel_size=(1 / texture.width, 1 / texture.height))
+
+    def bind_images(self, program: Program, band: Band, in_place: bool = False) -> None:
+        """Makes a band what shaders/images.glsl reads, and its other texture what that writes."""
+        self.front(band).texture.bind_to_image(0, read=True, write=False)
+        self.back(band).texture.bind_to_image(1, read=in_place, write=True)
+        self._describe(program, band)
+
+    def _describe(self, program: Program, band: Band) -> None:
+        layout = self.layout
         program.set(
-            world_size=(self.layout.width, self.layout.height),
+            world_size=(layout.width, layout.height),
             band_top=band.held.start,
-            texel_size=(1 / self.layout.texels, 1 / len(band.held)),
+            band_size=(layout.texels, band.rows),
+            sheet=layout.sheet,
         )
 
-    def mark_edited(self) -> None:
+    def mark_edited(self, region: Region | None = None) -> None:
+        self.edited = (region or self.everything).joined(self.edited)
         self.clock = self.clock._replace(fresh_rows=0)
 
     def set_generation(self, generation: int) -> None:
-        self.clock = self.clock._replace(generation=generation, fresh_rows=0)
+        self.mark_edited()
+        self.clock = self.clock._replace(generation=generation)
+
+    def read_texels(self, band: Band, box: tuple[int, int, int, int]) -> NDArray[np.uint32]:
+        """(rows, texels, 4)."""
+        texels = np.empty((box[3], box[2], 4), np.uint32)
+        self.front(band).framebuffer.read_into(texels, box, components=4, dtype="u4")
+        return texels
 
     def copy_rows(self, band: Band, rows: range, target: Surface, target_row: int) -> None:
         program = self.device.program("copy.frag", self.layout.defines)
@@ -105,11 +141,24 @@ class Planes:
         """Has neighbouring bands trade rows, unless `needed` rows of the halos are still right."""
         if not self.halo_rows or self.clock.fresh_rows >= needed:
             return
-        depth = self.halo_rows
-        for index, band in enumerate(self.bands):
-            above, below = self.bands[index - 1], self.bands[(index + 1) % len(self.bands)]
-            if band.held.start < band.owned.start:
-                self.copy_rows(above, above.owned[-depth:], self.front(band), 0)
-            if band.held.stop > band.owned.stop:
-                self.copy_rows(below, below.owned[:depth], self.front(band), len(band.held) - depth)
+        depth, first, last = self.halo_rows, self.bands[0], self.bands[-1]
+        for upper, lower in pairwise(self.bands):
+            self.copy_rows(upper, upper.owned[-depth:], self.front(lower), 0)
+            self.copy_rows(lower, lower.owned[:depth], self.front(upper), upper.rows - depth)
+
+        def rows_at(top: int) -> tuple[int, int, int, int]:
+            return 0, top, self.layout.texels, depth
+
+        has_above, has_below = (
+            first.held.start < first.owned.start,
+            last.held.stop > last.owned.stop,
+        )
+        above, below = self.team.trade(
+            self.read_texels(first, rows_at(depth)) if has_above else None,
+            self.read_texels(last, rows_at(last.rows - 2 * depth)) if has_below else None,
+        )
+        if above is not None:
+            self.front(first).texture.write(above, rows_at(0))
+        if below is not None:
+            self.front(last).texture.write(below, rows_at(last.rows - depth))
         self.clock = self.clock._replace(fresh_rows=depth)

@@ -13,6 +13,7 @@ from gpuca.errors import DeviceError
 Defines = tuple[tuple[str, str | int], ...]
 Uniform = int | float | bytes | tuple[int, ...] | tuple[float, ...]
 
+LONG_WORDS = "GL_ARB_gpu_shader_int64"
 INCLUDE = re.compile(r'^#include (?:"(?P<file>[\w.]+)"|(?P<define>\w+))$', re.MULTILINE)
 
 
@@ -43,6 +44,8 @@ def assemble(name: str, defines: Mapping[str, str | int]) -> tuple[str, list[str
 
     body = expand(name)
     lines = [f"#version {430 if name.endswith('.comp') else 330}"]
+    if defines.get("WORD_RUNS") == 2:
+        lines.append(f"#extension {LONG_WORDS} : require")
     for key, value in defines.items():
         if value not in included:
             lines.append(f"#define {key} {int(value) if isinstance(value, bool) else value}")
@@ -90,8 +93,14 @@ class Program:
         target.use()
         cast(moderngl.VertexArray, self._triangle).render(vertices=3)
 
-    def dispatch(self, groups: int) -> None:
-        cast(moderngl.ComputeShader, self._shader).run(groups)
+    def dispatch(self, groups: int | moderngl.Buffer) -> None:
+        """A buffer starts with their number. Whatever comes next sees the results."""
+        shader = cast(moderngl.ComputeShader, self._shader)
+        if isinstance(groups, int):
+            shader.run(groups)
+        else:
+            shader.run_indirect(groups)
+        shader.ctx.memory_barrier()
 
     def release(self) -> None:
         if self._triangle:

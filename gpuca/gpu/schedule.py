@@ -18,33 +18,40 @@ CELLS_AHEAD, GRAINS_AHEAD = 1 << 20, 1 << 15
 STEPS_AHEAD = (16, 256)
 
 
-def emissions(dynamics: Dynamics, width: int, first: int, count: int) -> NDArray[np.uint8]:
-    """(count, source rows, width): the grains that try to appear before each step."""
+def seeds_of(dynamics: Dynamics, worlds: int) -> NDArray[np.uint64]:
+    """(worlds, 1)."""
+    return np.uint64(dynamics.seed) + np.arange(worlds, dtype=np.uint64)[:, None]
+
+
+def emissions(
+    dynamics: Dynamics, width: int, first: int, count: int, worlds: int = 1
+) -> NDArray[np.uint8]:
+    """(worlds, count, source rows, width): the grains that try to appear before each step."""
     rows, table = dynamics.source_rows, cast(SandRule, dynamics.rule).materials
-    cells = np.zeros((count, len(rows), width), np.uint8)
+    cells = np.zeros((worlds, count, len(rows), width), np.uint8)
     for index, source in enumerate(dynamics.sources):
-        step, x, colour = grains_of(source, index, dynamics, first, count)
-        inside = np.flatnonzero((x >= 0) & (x < width))
-        places = (step[inside] * len(rows) + rows.index(source.row)) * width + x[inside]
-        places, earliest = np.unique(places, return_index=True)
+        step, x, grains = grains_of(source, index, dynamics, first, count, worlds)
+        lines = (np.arange(worlds)[:, None] * count + step) * len(rows) + rows.index(source.row)
+        inside = (x >= 0) & (x < width)
+        places, earliest = np.unique((lines * width + x)[inside], return_index=True)
         free = cells.flat[places] == 0
-        cells.flat[places[free]] = colour[inside[earliest[free]]]
+        cells.flat[places[free]] = grains[inside][earliest[free]]
     for drain in dynamics.drains:
-        cells[:, rows.index(drain.row), drain.left : drain.left + drain.width] = table["wall"]
+        cells[..., rows.index(drain.row), drain.left : drain.left + drain.width] = table["wall"]
     return cells
 
 
 def grains_of(
-    source: Source, index: int, dynamics: Dynamics, first: int, count: int
+    source: Source, index: int, dynamics: Dynamics, first: int, count: int, worlds: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint8]]:
-    """The step (counted from `first`), the column and the colour of each grain, in order."""
+    """Each grain's step (counted from `first`), and in each world its column and its cell."""
     due = (first % RATE_UNIT + np.arange(count + 1)) * source.rate_units // RATE_UNIT
     step = np.repeat(np.arange(count), np.diff(due))
     number = np.arange(due[0], due[-1]) - due[step]
 
     times = np.uint64(first) + np.arange(count, dtype=np.uint64)
     middles = (source.centre + source.sweep * np.sin(times / source.sweep_steps)).astype(np.int64)
-    draws = hash64(dynamics.seed, Purpose.SOURCE, times[step], index, number)
+    draws = hash64(seeds_of(dynamics, worlds), Purpose.SOURCE, times[step], index, number)
     where, which = (draws >> 32).astype(np.int64), (draws & 0xFFFFFFFF).astype(np.int64)
     x = middles[step] - source.spread // 2 + (where * source.spread >> 32)
     table, bounds = cast(SandRule, dynamics.rule).materials, np.cumsum([*source.weights.values()])
@@ -68,26 +75,38 @@ class Schedule:
             int(GRAINS_AHEAD / max(1, grains)),
         )
         self._steps = max(STEPS_AHEAD[0], min(affordable, STEPS_AHEAD[1]))
-        self._emitted: list[Surface] = []
-        self._device.release_with(self, self._emitted)
+        if planes.layout.worlds > 1:
+            self._steps = STEPS_AHEAD[0]
+        self._tables: dict[str, Surface] = {}
+        self._surfaces: list[Surface] = []
+        self._device.release_with(self, self._surfaces)
 
     def feed(self, program: Program, generation: int, depth: int) -> None:
         if not self._prepared.start <= generation <= self._prepared.stop - depth:
             self._prepare(generation)
         offset = generation - self._prepared.start
-        program.set(keys=self._keys[8 * offset : 8 * (offset + depth)])
-        if self._emitted:
-            self._emitted[0].texture.use(1)
-            program.set(emitted=1, emitted_step=offset, source_rows=self._rows.tobytes())
+        program.set(keys=self._keys[8 * offset : 8 * (offset + depth)], first_step=offset)
+        program.set(steps_ready=self._steps, source_rows=self._rows.tobytes())
+        for unit, (name, surface) in enumerate(self._tables.items(), 1):
+            surface.texture.use(unit)
+            program.set(**{name: unit})
 
     def _prepare(self, first: int) -> None:
-        self._prepared = range(0)
-        self._keys = keys(self._dynamics.seed, Purpose.BLOCKS, first, self._steps).tobytes()
+        self._prepared, layout = range(0), self._layout
+        each = keys(seeds_of(self._dynamics, layout.worlds), Purpose.BLOCKS, first, self._steps)
+        if layout.worlds > 1:
+            self._upload("world_keys", each[:, :, None])
+        else:
+            self._keys = each.tobytes()
         if len(self._rows):
-            layout = self._layout
-            cells = emissions(self._dynamics, layout.width, first, self._steps)
-            packed = pack(cells.reshape(-1, layout.width), layout.planes)
-            if not self._emitted:
-                self._emitted.append(self._device.surface((layout.texels, len(packed))))
-            self._emitted[0].texture.write(layout.to_texels(packed))
+            cells = emissions(self._dynamics, layout.width, first, self._steps, layout.worlds)
+            texels = layout.to_texels(pack(cells.reshape(-1, layout.width), layout.planes))
+            self._upload("emitted", texels.reshape(layout.worlds, -1, *texels.shape[1:]))
         self._prepared = range(first, first + self._steps)
+
+    def _upload(self, name: str, each: NDArray[np.uint32]) -> None:
+        sheet = self._layout.to_sheet(each)
+        if name not in self._tables:
+            self._surfaces.append(self._device.surface(sheet.shape[1::-1], sheet.shape[2]))
+            self._tables[name] = self._surfaces[-1]
+        self._tables[name].texture.write(sheet)

@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed
 from gpuca.geometry import MAX_SIDE, Region
 from gpuca.gpu import reductions, transfer
-from gpuca.gpu.device import Device
+from gpuca.gpu.device import Device, claim_process
 from gpuca.gpu.framing import FramedStepper, needs_frame
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
 from gpuca.gpu.stepping import Stepper
+from gpuca.gpu.team import ALONE, Team
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import seal
 
+OWED_STEPS, OWED_UPDATES = (1024, 64, 16), 1 << 28
 CROP_CELLS = 1 << 26
 MARGIN = (64, 1024)
 """The least and the most cells round an unbounded pattern that has just been moved."""
@@ -30,8 +34,12 @@ class Storage(NamedTuple):
 class Space:
     """A bounded world: its planes are all of it."""
 
-    def __init__(self, device: Device, path: str, dynamics: Dynamics, region: Region) -> None:
-        self._device, self._dynamics, self.path = device, dynamics, path
+    def __init__(
+        self, device: Device, path: str, dynamics: Dynamics, region: Region, team: Team = ALONE
+    ) -> None:
+        self.device, self._dynamics, self.path, self.team = device, dynamics, path, team
+        self._due = 0
+        self._most_owed = next((n for n in OWED_STEPS if n * region.area <= OWED_UPDATES), 0)
         self._storage = self._allocate(region)
 
     def _allocate(self, region: Region) -> Storage:
@@ -39,12 +47,23 @@ class Space:
         torus = dynamics.grid.kind == "T" and not framed
         rule = dynamics.rule
         layout = Layout(*region[2:], dynamics.planes, torus, rule.reach, framed, rule.hidden_planes)
-        planes = Planes(self._device, layout)
+        planes = Planes(self.device, layout, self.team)
         return Storage((FramedStepper if framed else Stepper)(planes, dynamics, self.path), region)
 
     @property
     def planes(self) -> Planes:
+        self.catch_up()
         return self._storage.stepper.planes
+
+    def catch_up(self) -> None:
+        if self._due:
+            stepper = self._storage.stepper
+            stepper.advance(self._due - stepper.planes.clock.generation)
+            self._due = 0
+
+    @property
+    def generation(self) -> int:
+        return self._due or self._storage.stepper.planes.clock.generation
 
     @property
     def stored(self) -> Region:
@@ -68,7 +87,7 @@ class Space:
         return transfer.read_rows(self.planes, top, end)
 
     def checksum(self) -> str:
-        return seal(*reductions.checksum_sums(self.planes), *self.extent[2:])
+        return seal(reductions.checksum_sums(self.planes), *self.extent[2:])[0]
 
     def make_room(self, region: Region) -> None:
         """Call this before writing there."""
@@ -77,9 +96,20 @@ class Space:
         """Makes the planes just this region of the open sides, with undefined cells."""
 
     def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
-        self._storage.stepper.advance(steps, watch)
+        """Puts a few steps off, until there are enough for deep passes or the cells are wanted."""
+        claim_process()
+        stepper, due = self._storage.stepper, self.generation + steps
+        owed = due - stepper.planes.clock.generation
+        if watch is None and steps <= self._most_owed:
+            self._due = due
+            if owed >= self._most_owed:
+                self.catch_up()
+        else:
+            self.catch_up()
+            stepper.advance(steps, watch)
 
     def copy_from(self, other: "Space") -> None:
+        self.catch_up()
         storage = self._storage if self.stored == other.stored else self._allocate(other.stored)
         transfer.copy_planes(other.planes, storage.stepper.planes)
         self._storage = storage
@@ -88,8 +118,11 @@ class Space:
 class OpenSpace(Space):
     """An unbounded world: its planes hold the live cells, and a margin for them to move in."""
 
-    def __init__(self, device: Device, path: str, dynamics: Dynamics, region: Region) -> None:
-        super().__init__(device, path, dynamics, region)
+    def __init__(
+        self, device: Device, path: str, dynamics: Dynamics, region: Region, team: Team = ALONE
+    ) -> None:
+        super().__init__(device, path, dynamics, region, team)
+        self._most_owed = 0
         self._box: tuple[Clock, Region | None] | None = None
         self._safe: tuple[Clock, int] | None = None
         # Each is about the cells under that very clock: any step or edit makes a new one.
@@ -109,7 +142,7 @@ class OpenSpace(Space):
 
     def _cropped(self, top: int, end: int) -> Planes:
         extent = self.local(self.extent)
-        crop = Planes(self._device, Layout(extent.width, end - top, self._dynamics.planes))
+        crop = Planes(self.device, Layout(extent.width, end - top, self._dynamics.planes))
         transfer.blit(self.planes, crop, extent.x, extent.y + top)
         return crop
 
@@ -118,11 +151,10 @@ class OpenSpace(Space):
 
     def checksum(self) -> str:
         _, _, width, height = self.extent
-        low = high = 0
+        sums = np.zeros((2, 1), np.int64)
         for top in range(0, height if width else 0, rows := CROP_CELLS // max(1, width)):
-            sums = reductions.checksum_sums(self._cropped(top, min(top + rows, height)), top)
-            low, high = low + sums[0], high + sums[1]
-        return seal(low, high, width, height)
+            sums += reductions.checksum_sums(self._cropped(top, min(top + rows, height)), top)
+        return seal(sums, width, height)[0]
 
     def start_over(self, region: Region) -> None:
         storage = self._allocate(self._on_open_sides(region))

@@ -1,38 +1,18 @@
 """Orders the passes that advance a world."""
 
-import time
 from collections.abc import Callable
 
-from gpuca.gpu.layout import Layout
+from gpuca.gpu.backlog import Backlog
+from gpuca.gpu.ladder import Ladder
 from gpuca.gpu.planes import Band, Clock, Planes
-from gpuca.gpu.programs import Defines, Program
+from gpuca.gpu.programs import Program, Uniform
+from gpuca.gpu.relay import Relay
 from gpuca.gpu.schedule import Schedule
+from gpuca.gpu.shape import Column, strip_rows_for
+from gpuca.gpu.sleep import Sleep
 from gpuca.rules.dynamics import Dynamics
 
-PASS_OVERHEAD = 1 << 20
-"""Starting a pass costs about as much as this many cell updates."""
-QUEUE_SECONDS = 0.05
-"""How far the host may run ahead of the device, so that Ctrl-C and progress bars stay live."""
-MAX_GROUPS = 65535
-GATES = 900
-"""A word's gates over all stages. Past this, compiling is slow and the kernel no faster."""
-
-
-def kernel_defines(layout: Layout, dynamics: Dynamics, runs: int) -> Defines:
-    """What a rule's GLSL needs, for columns of that many runs."""
-    kernel = dynamics.rule.kernel
-    return (
-        *layout.defines,
-        *kernel.defines,
-        ("RUNS", runs),
-        ("TORUS", layout.torus),
-        ("SEAM", layout.seam),
-        ("OUTSIDE", f"{kernel.outside}u"),
-        ("BACKGROUND", dynamics.rule.background.value),
-        ("UNBOUNDED", dynamics.grid.unbounded),
-        ("SOURCE_ROWS", len(dynamics.source_rows)),
-        ("DRAINS", bool(dynamics.drains)),
-    )
+Watch = Callable[[], object] | None
 
 
 class Stepper:
@@ -40,105 +20,105 @@ class Stepper:
 
     def __init__(self, planes: Planes, dynamics: Dynamics, path: str) -> None:
         self.planes, self.path = planes, path
-        layout, tuning, kernel = planes.layout, planes.device.tuning, dynamics.rule.kernel
-        self._tuning = tuning
-        self._schedule = Schedule(planes, dynamics) if kernel.random else None
-        self._queued, self._allowed, self._since = 0, 1, time.perf_counter()
-
-        deepest = min(
-            planes.halo_rows or 16,
-            16 // max(kernel.spread, len(dynamics.source_rows)),
-            GATES // kernel.gates,
+        layout, device, rule = planes.layout, planes.device, dynamics.rule
+        self._tuning = tuning = device.tuning
+        pipelined = path == "compute" and not rule.wide
+        column = Column(layout.texel_runs)
+        if pipelined:
+            closed = Column.closed(layout, tuning) if layout.worlds > 1 else None
+            column = closed or Column.tuned(layout, tuning)
+        self._ladder = Ladder(device, layout, dynamics, path, column)
+        self._columns = layout.texels if rule.wide else column.count(layout)
+        self._shader = ("wide" if rule.wide else "step") + (
+            ".comp" if path == "compute" else ".frag"
         )
-        if path == "fragment" or kernel.wide:
-            deepest = 1
-        self._depths = [depth for depth in tuning.depths if depth <= max(1, deepest)]
-        runs = layout.texel_runs
-        if path == "compute":
-            runs = max(runs, min(4, tuning.column_words // layout.stride))
-        self._columns = layout.texels if kernel.wide else -(-layout.runs // runs)
-        self._shader = "wide" if kernel.wide else "step"
-        self._strip_rows = (1, 1) if kernel.wide else tuning.strip_rows
-        self._defines = kernel_defines(layout, dynamics, runs)
-        self._seam = {}
+        self._schedule = Schedule(planes, dynamics) if rule.random else None
+        self._backlog = Backlog(device)
+
+        self._uniforms: dict[str, Uniform] = {}
         if layout.seam:
             tiling = sum(1 << x for x in range(0, 32, layout.width))
-            self._seam = {"tiling": tiling, "tail_start": -16 % layout.width}
+            self._uniforms = {"tiling": tiling, "tail_start": -16 % layout.width}
+        self._strip_rows = {
+            band: 1
+            if rule.wide
+            else strip_rows_for(band.rows, self._columns * layout.worlds, tuning)
+            for band in planes.bands
+        }
+        self._sleep = self._relay = None
+        if pipelined and layout.worlds == 1:
+            self._relay = Relay.suiting(planes, dynamics)
+            if layout.width * layout.height >= tuning.sleep_cells and not layout.one_band:
+                self._sleep = Sleep(planes, dynamics, self._ladder, self._strip_rows, self._aim)
 
-    def advance(self, steps: int, watch: Callable[[], object] | None = None) -> None:
+    def advance(self, steps: int, watch: Watch = None) -> None:
         """Calls `watch` every so often. If that raises, the world is at a whole generation."""
         planes = self.planes
-        depths = self._depths_worth_compiling(steps)
+        if self._relay:
+            steps -= self._relay.advance(steps, self._backlog, watch)
+        depths = self._ladder.climb(steps)
+        lasting = planes.halo_rows // planes.layout.reach or steps
+        # Processes must trade halos and watch at the same generations, whatever their speeds.
+        in_step = planes.team.size > 1
         while steps:
-            # Leaving the device now and then gives other threads their turn.
+            left = min(steps, lasting)
+            steps -= left
+            if in_step and watch:
+                watch()
             with planes.device.active():
-                waited = False
-                while steps and not waited:
-                    depth = next(depth for depth in depths if depth <= steps)
-                    waited = self._pass(depth, watch)
-                    steps -= depth
+                planes.refresh_halos(left * planes.layout.reach)
+            while left:
+                left -= self._some_passes(left, depths, None if in_step else watch)
 
-    def _depths_worth_compiling(self, steps: int) -> list[int]:
-        layout, asked = self.planes.layout, self.planes.device.work_asked
-        asked[self._defines] += steps * max(layout.width * layout.height, PASS_OVERHEAD)
-        work, cost = asked[self._defines], self._tuning.work_per_stage
-        return [depth for depth in self._depths if depth == 1 or depth * cost <= work]
+    def _some_passes(self, most: int, depths: list[int], watch: Watch) -> int:
+        """Leaves the device now and then, which gives other threads their turn."""
+        done, waited = 0, False
+        with self.planes.device.active():
+            while done < most and not waited:
+                depth = next(depth for depth in depths if depth <= most - done)
+                waited = self._pass(depth, self._sleep if len(depths) > 1 else None, watch)
+                done += depth
+        return done
 
-    def _pass(self, depth: int, watch: Callable[[], object] | None) -> bool:
+    def _pass(self, depth: int, sleep: Sleep | None, watch: Watch) -> bool:
         planes, waited = self.planes, False
-        spoiled = depth * planes.layout.reach
-        planes.refresh_halos(spoiled)
         generation, front, fresh_rows = planes.clock
+        edited, planes.edited = planes.edited, planes.everything
+        if sleep:
+            sleep.prepare(depth, edited)
         for band in planes.bands:
-            if self._queued >= self._allowed:
-                self._wait()
+            if self._backlog.drain_if_full():
                 waited = True
                 if watch:
                     watch()
-            program = self._program(depth)
-            program.set(parity=generation & 1, **self._seam)
+            program = self._ladder.program(self._shader, depth)
+            self._aim(program, band)
             if self._schedule:
                 self._schedule.feed(program, generation, depth)
-            if self.path == "compute":
+            if sleep:
+                sleep.dispatch(program, band)
+            elif self.path == "compute":
                 self._dispatch(program, band)
             else:
-                planes.sample(program, band)
                 program.draw(planes.back(band).framebuffer)
-            self._queued += depth
+            self._backlog.queued += depth
+        spoiled = depth * planes.layout.reach
         planes.clock = Clock(generation + depth, 1 - front, fresh_rows - spoiled)
+        if sleep:
+            planes.edited = None
         return waited
 
-    def _program(self, depth: int) -> Program:
-        if self.path == "fragment":
-            return self.planes.device.program(
-                f"{self._shader}.frag", (*self._defines, ("DEPTH", 1))
-            )
-        pairs = self._tuning.pairs if depth > 1 else 1
-        shape = ("DEPTH", depth), ("PAIRS", pairs), ("GROUP_SIZE", self._tuning.group_size)
-        return self.planes.device.program(f"{self._shader}.comp", self._defines + shape)
+    def _aim(self, program: Program, band: Band) -> None:
+        planes = self.planes
+        program.set(parity=planes.clock.generation & 1, **self._uniforms)
+        if self.path == "compute":
+            planes.bind_images(program, band)
+        else:
+            planes.sample(program, band)
 
     def _dispatch(self, program: Program, band: Band) -> None:
-        planes, tuning, rows = self.planes, self._tuning, len(band.held)
-        shortest, longest = self._strip_rows
-        strips = max(tuning.invocations // self._columns, -(-rows // longest))
-        strips = min(strips, MAX_GROUPS * tuning.group_size // self._columns)
-        strip_rows = max(shortest, -(-rows // strips))
-        program.set(
-            world_size=(planes.layout.width, planes.layout.height),
-            band_top=band.held.start,
-            band_size=(planes.layout.texels, rows),
-            columns=self._columns,
-            strip_rows=strip_rows,
-        )
-        planes.front(band).texture.bind_to_image(0, read=True, write=False)
-        planes.back(band).texture.bind_to_image(1, read=False, write=True)
-        program.dispatch(-(-self._columns * -(-rows // strip_rows) // tuning.group_size))
-        planes.device.context.memory_barrier()
-
-    def _wait(self) -> None:
-        """Drains the queue, and sizes the next batch by how long this one took."""
-        self.planes.device.context.finish()
-        now = time.perf_counter()
-        in_time = self._queued * QUEUE_SECONDS / max(now - self._since, 1e-6)
-        self._allowed = max(1, int(min(in_time, 8 * self._queued)))
-        self._queued, self._since = 0, now
+        strip_rows = self._strip_rows[band]
+        strips = -(-band.rows // strip_rows)
+        program.set(listed=False, columns=self._columns, strips=strips, strip_rows=strip_rows)
+        invocations = self._columns * strips * self.planes.layout.worlds
+        program.dispatch(-(-invocations // self._tuning.group_size))

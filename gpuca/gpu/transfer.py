@@ -23,14 +23,11 @@ def viewport(planes: Planes, band: Band, rows: range, runs: range) -> tuple[int,
 
 
 def download(planes: Planes, band: Band, rows: range, runs: range) -> Packed:
-    box = viewport(planes, band, rows, runs)
-    texels = np.empty((box[3], box[2], 4), np.uint32)
-    planes.front(band).framebuffer.read_into(texels, box, components=4, dtype="u4")
+    texels = planes.read_texels(band, viewport(planes, band, rows, runs))
     return planes.layout.from_texels(texels, len(runs))
 
 
 def upload(planes: Planes, band: Band, rows: range, runs: range, packed: Packed) -> None:
-    planes.mark_edited()
     box = viewport(planes, band, rows, runs)
     planes.front(band).texture.write(planes.layout.to_texels(packed), box)
 
@@ -45,12 +42,13 @@ def runs_under(planes: Planes, region: Region) -> tuple[range, slice]:
 
 def read_cells(planes: Planes, region: Region, hidden: bool) -> NDArray[np.uint8]:
     count = planes.layout.planes - (0 if hidden else planes.layout.hidden_planes)
-    cells = np.empty((region.height, region.width), np.uint8)
+    cells = np.zeros((region.height, region.width), np.uint8)
     runs, columns = runs_under(planes, region)
     with planes.device.active():
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
             part = unpack(download(planes, band, rows, runs)[:, :count])
             cells[rows.start - region.y : rows.stop - region.y] = part[:, columns]
+    planes.team.merge(cells)
     return cells
 
 
@@ -62,6 +60,7 @@ def write_cells(
 ) -> None:
     """`complete(cells, x, y)` adds the hidden planes."""
     runs, columns = runs_under(planes, region)
+    planes.mark_edited(region)
     with planes.device.active():
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
             part = cells[rows.start - region.y : rows.stop - region.y].astype(np.uint8, copy=False)
@@ -73,17 +72,19 @@ def write_cells(
             upload(planes, band, rows, runs, pack(part, planes.layout.planes))
 
 
-def read_rows(planes: Planes, top: int, end: int) -> Packed:
+def read_rows(planes: Planes, top: int, end: int, for_all: bool = True) -> Packed:
     runs = range(planes.layout.runs)
-    packed = np.empty((end - top, planes.layout.planes, len(runs)), "<u4")
+    packed = np.zeros((end - top, planes.layout.planes, len(runs)), "<u4")
     with planes.device.active():
         for band, rows in planes.slices(top, end, end - top):
             packed[rows.start - top : rows.stop - top] = download(planes, band, rows, runs)
+    planes.team.merge(packed, for_all)
     return packed
 
 
 def write_rows(planes: Planes, top: int, packed: Packed) -> None:
     runs = range(planes.layout.runs)
+    planes.mark_edited(Region(0, top, planes.layout.width, len(packed)))
     with planes.device.active():
         for band, rows in planes.slices(top, top + len(packed), len(packed)):
             upload(planes, band, rows, runs, packed[rows.start - top : rows.stop - top])
@@ -91,6 +92,7 @@ def write_rows(planes: Planes, top: int, packed: Packed) -> None:
 
 def copy_planes(source: Planes, target: Planes) -> None:
     """Copies the cells and the generation, through the host only between devices."""
+    target.mark_edited()
     if source.device is target.device:
         with source.device.active():
             for into in target.bands:

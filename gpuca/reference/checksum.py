@@ -24,4 +24,4 @@ def checksum(cells: NDArray[np.uint8]) -> str:
                 scramble(words ^ scatter(key[1], y)) + scatter(key[0], 8 * runs + plane)
             )
             sums[half] += int(terms[words != 0].sum(dtype=np.uint64))
-    return seal(sums[0], sums[1], width, height)
+    return seal(sums, width, height)[0]

@@ -55,8 +55,8 @@ def in_order(table: NDArray[np.bool_], inputs: Sequence[str]) -> list[str]:
     def gate(a: str, sign: str, b: str) -> str:
         if a == "NONE" or (sign, b) == ("^", "NONE"):
             return b if a == "NONE" else a
-        statements.append(f"uint g{len(statements)} = {a} {sign} {b};")
+        statements.append(f"Word g{len(statements)} = {a} {sign} {b};")
         return f"g{len(statements) - 1}"
 
     result = signal(table)
-    return [*statements, f"uint result = {result};"]
+    return [*statements, f"Word result = {result};"]

@@ -30,6 +30,7 @@ class LargerThanLife(Rule):
     state_count: int = 2
 
     family = "larger"
+    wide = True
 
     def __post_init__(self) -> None:
         decay_defines(self.state_count)
@@ -91,7 +92,7 @@ class LargerThanLife(Rule):
             ("BORN", test(self.birth, 0)),
             ("SURVIVES", test(self.survival, not self.counts_middle)),
         )
-        return Kernel(defines, gates=100 * self.range, wide=True)
+        return Kernel(defines, gates=100 * self.range)
 
 
 def spans_of(text: str) -> Spans:

@@ -26,6 +26,7 @@ SPELLINGS = (
     f"g{STATES}/?b{BIRTH}/?s{SURVIVAL}",
 )
 
+DIGITS = ("ones", "twos", "fours", "eights", "alive")
 CELLS = ("nw", "n", "ne", "w", "c", "e", "sw", "s", "se")
 ORDERS = [(4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (1, 2, 5, 8, 7, 6, 3, 0, 4)]
 """In which a decision diagram tends to be small: edges first, or round the ring."""
@@ -87,9 +88,25 @@ class Moore(Rule):
         return frozenset(map(int, birth or "")), frozenset(map(int, survival or ""))
 
     @cached_property
+    def decay(self) -> tuple[tuple[tuple[str, str], ...], int]:
+        gates = 6 * (self.state_count - 1).bit_length() if self.state_count > 2 else 0
+        return decay_defines(self.state_count), gates
+
+    @cached_property
     def kernel(self) -> Kernel:
-        decay = 6 * (self.state_count - 1).bit_length() if self.state_count > 2 else 0
-        return self.kernel_with(decay_defines(self.state_count), decay)
+        return self.kernel_with(*self.decay)
+
+    @cached_property
+    def family_kernel(self) -> Kernel | None:
+        if not self.counts or self.halves == ("3", "23"):
+            return None
+        (states, gates), (birth, survival) = self.decay, self.counts
+        circuit = ("CIRCUIT", "totalistic.glsl"), ("FORMULA", f"looked_up({', '.join(DIGITS)})")
+        uniforms = (
+            ("births", sum(1 << count for count in birth)),
+            ("survivals", sum(2 << count for count in survival)),
+        )
+        return Kernel((("RULE", "moore.glsl"), *states, *circuit), gates + 43, uniforms=uniforms)
 
     def kernel_with(self, states: tuple[tuple[str, str], ...], gates: int) -> Kernel:
         """This rule on the live cells, with another meaning for the states."""
@@ -154,7 +171,7 @@ def formula_of(birth: frozenset[int], survival: frozenset[int]) -> Formula:
                 true |= row
             else:
                 false |= row
-    return synthesise(("ones", "twos", "fours", "eights", "alive"), true, false)
+    return synthesise(DIGITS, true, false)
 
 
 def counting(birth: str, survival: str) -> Moore:

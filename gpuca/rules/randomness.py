@@ -50,10 +50,13 @@ def hash64(*numbers: ArrayLike) -> NDArray[np.uint64]:
     return state
 
 
-def keys(seed: int, purpose: Purpose, first: int, count: int) -> NDArray[np.uint32]:
-    """(count, 2): the low and high halves of the keys for `first` and the numbers after it."""
+def keys(seed: ArrayLike, purpose: Purpose, first: int, count: int) -> NDArray[np.uint32]:
+    """(count, 2): the low and high halves of the keys for `first` and the numbers after it.
+
+    Seeds (worlds, 1) give (worlds, count, 2).
+    """
     numbers = np.uint64(first) + np.arange(count, dtype=np.uint64)
-    return hash64(seed, purpose, numbers).astype("<u8").view("<u4").reshape(count, 2)
+    return hash64(seed, purpose, numbers)[..., None].astype("<u8").view("<u4")
 
 
 def scramble(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -109,6 +112,9 @@ def threshold(odds: float) -> int:
     return max(round(odds * 2**32), odds > 0)
 
 
-def seal(low: int, high: int, width: int, height: int) -> str:
-    """A checksum, from its two sums and the world's size."""
-    return f"{int(hash64(width, height, (high % 2**32) << 32 | low % 2**32)[0]):016x}"
+def seal(sums: ArrayLike, width: int, height: int) -> list[str]:
+    """A checksum for each world, from their two sums (2, worlds) and their size."""
+    low, high = np.asarray(sums, np.uint64) & np.uint64(0xFFFFFFFF)
+    return [
+        f"{hashed:016x}" for hashed in hash64(width, height, high << np.uint64(32) | low).tolist()
+    ]

@@ -16,10 +16,7 @@ class Kernel:
     """About how many a word takes. It sets how deep a pass is worth compiling."""
     outside: int = 0
     """The state of the cells beyond an edge that does not wrap."""
-    random: bool = False
-    """Whether it needs a key for each generation."""
-    wide: bool = False
-    """Whether RULE is for shaders/wide.comp, and not a stage of the pipeline."""
+    uniforms: tuple[tuple[str, int], ...] = ()
     spread: int = 1
     """How many cells of the halo word a generation uses up, on average over any two."""
 
@@ -44,6 +41,10 @@ class Rule(ABC):
     family: ClassVar[str]
     """Its module in `gpuca.reference`."""
     in_blocks: ClassVar[bool] = False
+    random: ClassVar[bool] = False
+    """Whether it needs a key for each generation."""
+    wide: ClassVar[bool] = False
+    """Whether its RULE is for shaders/wide.comp, and not a stage of the pipeline."""
 
     @property
     @abstractmethod
@@ -58,6 +59,11 @@ class Rule(ABC):
     @property
     @abstractmethod
     def kernel(self) -> Kernel: ...
+
+    @property
+    def family_kernel(self) -> Kernel | None:
+        """A slower one that takes the rule as uniforms, so that a new rule compiles nothing."""
+        return None
 
     @property
     def colours(self) -> Mapping[int, str | tuple[int, ...]]:

@@ -24,7 +24,7 @@ class SandRule(Rule):
     materials: Materials
 
     family = "sand"
-    in_blocks = True
+    in_blocks = random = True
 
     @property
     def name(self) -> str:
@@ -200,6 +200,4 @@ def compiled(table: Materials) -> Kernel:
         **formulas,
     }
     gates = 10 + gates_in(map(str, formulas.values())) + 100 * glides
-    return Kernel(
-        tuple(defines.items()), gates, table["wall"], random=True, spread=LEAP if glides else 1
-    )
+    return Kernel(tuple(defines.items()), gates, table["wall"], spread=LEAP if glides else 1)

@@ -1,0 +1,69 @@
+"""Which kernels a world steps with. Quicker ones take longer to compile, so they are earned."""
+
+from typing import NamedTuple
+
+from gpuca.gpu.device import Device
+from gpuca.gpu.layout import Layout
+from gpuca.gpu.programs import Defines, Program
+from gpuca.gpu.shape import Column, pairs_for
+from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.rule import Kernel
+
+PASS_OVERHEAD = 1 << 20
+"""Starting a pass costs about as much as this many cell updates."""
+OWN_KERNEL = 64
+"""The stages' worth of work that earns a rule its own circuit, in place of its family's."""
+
+
+class Rung(NamedTuple):
+    kernel: Kernel
+    defines: Defines
+    depths: list[int]
+    """Falling to 1."""
+
+
+class Ladder:
+    def __init__(
+        self, device: Device, layout: Layout, dynamics: Dynamics, path: str, column: Column
+    ) -> None:
+        self._device, self._layout, self._dynamics, self._path = device, layout, dynamics, path
+        self.column, self._tuning = column, device.tuning
+        self._rung = self._whole(dynamics.rule.family_kernel or dynamics.rule.kernel)
+        self._programs: dict[tuple[str, int], Defines] = {}
+        self._key = hash(self._rung.defines)
+
+    def _whole(self, kernel: Kernel) -> Rung:
+        shape = self._layout, self._dynamics, kernel
+        shallow = self._path == "fragment" or self._dynamics.rule.wide
+        depths = [1] if shallow else self.column.depths(*shape, self._tuning)
+        return Rung(kernel, self.column.defines(*shape), depths)
+
+    @property
+    def deepest(self) -> int:
+        return self._rung.depths[0]
+
+    def climb(self, steps: int) -> list[int]:
+        """Notes the work, and returns the depths that it has earned."""
+        layout, asked, cost = self._layout, self._device.work_asked, self._tuning.work_per_stage
+        work = steps * max(layout.width * layout.height * layout.worlds, PASS_OVERHEAD)
+        if self._rung.kernel.uniforms:
+            own = self._key, self._rung.kernel.uniforms
+            asked[own] += work
+            if asked[own] >= OWN_KERNEL * cost:
+                self._rung, self._programs = self._whole(self._dynamics.rule.kernel), {}
+                self._key, work = hash(self._rung.defines), asked[own]
+        asked[self._key] += work * max(1, self._rung.kernel.gates // 32)
+        return [
+            depth for depth in self._rung.depths if depth == 1 or depth * cost <= asked[self._key]
+        ]
+
+    def program(self, shader: str, depth: int, *more: tuple[str, str | int]) -> Program:
+        kernel, tuning = self._rung.kernel, self._tuning
+        if (shader, depth) not in self._programs:
+            shape = ("DEPTH", depth), ("PAIRS", pairs_for(depth, kernel, tuning))
+            defines = {**dict(self._rung.defines + shape), "GROUP_SIZE": tuning.group_size}
+            self._programs[shader, depth] = tuple((defines | dict(more)).items())
+        program = self._device.program(shader, self._programs[shader, depth])
+        if kernel.uniforms:
+            program.set(**dict(kernel.uniforms))
+        return program

@@ -1,0 +1,53 @@
+"""Many passes over a small world in one dispatch: see shaders/relay.comp."""
+
+from collections.abc import Callable
+
+from gpuca.gpu.backlog import Backlog
+from gpuca.gpu.ladder import Ladder
+from gpuca.gpu.planes import Clock, Planes
+from gpuca.gpu.shape import Column
+from gpuca.rules.dynamics import Dynamics
+
+RUNNERS = 8
+MOST_ROWS, MOST_PASSES = 512, 128
+"""llvmpipe ends a loop after 65,535 turns."""
+FEWEST_STEPS = 512
+
+
+class Relay:
+    def __init__(self, planes: Planes, ladder: Ladder) -> None:
+        self._planes, self._ladder = planes, ladder
+
+    @classmethod
+    def suiting(cls, planes: Planes, dynamics: Dynamics) -> "Relay | None":
+        layout, tuning = planes.layout, planes.device.tuning
+        if not tuning.relay or layout.torus or planes.halo_rows or dynamics.rule.random:
+            return None
+        column = Column.closed(layout, tuning)
+        if column is None or layout.height > MOST_ROWS:
+            return None
+        return cls(planes, Ladder(planes.device, layout, dynamics, "compute", column))
+
+    def advance(self, steps: int, backlog: Backlog, watch: Callable[[], object] | None) -> int:
+        """Takes as many of the steps as it is good for, and returns their number."""
+        if steps < FEWEST_STEPS:
+            return 0
+        planes, depths = self._planes, self._ladder.climb(steps)
+        depth, band = depths[0], planes.bands[0]
+        if depth == 1 or depth < self._ladder.deepest:
+            return 0
+        for done in range(0, steps // depth, MOST_PASSES):
+            passes = min(MOST_PASSES, steps // depth - done)
+            with planes.device.active():
+                if backlog.drain_if_full() and watch:
+                    watch()
+                generation, front, _ = planes.clock
+                planes.edited = planes.everything
+                planes.copy_rows(band, band.owned, planes.back(band), 0)
+                program = self._ladder.program("relay.comp", depth, ("GROUP_SIZE", RUNNERS))
+                planes.bind_images(program, band, in_place=True)
+                program.set(parity=generation & 1, passes=passes)
+                program.dispatch(1)
+                planes.clock = Clock(generation + passes * depth, 1 - front, 0)
+                backlog.queued += passes * depth
+        return steps - steps % depth
