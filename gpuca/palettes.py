@@ -29,6 +29,7 @@ THEMES = {
     "phosphor": "04140a 4dff88 15803d 475b50 4dff88 d1ffe0",
     "amber": "140c02 ffb000 9a5b00 5c5142 ffb000 ffe9b8",
     "dusk": "1b1f3b ffd98e b5653a 6c7296 e9b872 fbeed2",
+    "classic": "000000 22dd44 aa5500 aaaaaa ffff55 ffffff",
 }  # fmt: skip
 
 NAMED: dict[str, Mapping[int, Colour]] = {
@@ -103,6 +104,13 @@ def by_state(
     raise ValueError(
         f"the palette has {len(colours)} colours: give one for each of the states " + listed(states)
     )
+
+
+def cell_marks(palette: PaletteChoice, grid: bool) -> str:
+    """What large cells are drawn with: the classic theme has discs, which need no grid."""
+    if isinstance(palette, str) and palette.lower() == "classic":
+        return "discs"
+    return "grid" if grid else ""
 
 
 def colours_named_by(text: str | os.PathLike[str]) -> Sequence[Colour]:

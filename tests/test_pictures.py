@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 import gpuca
 from gpuca import reference
 from gpuca.palettes import NAMED, colour_table
+from gpuca.reference.picture import as_discs, with_grid
 from tests.support import drawn, sandpit, sizes, soup
 
 KINDS = pytest.mark.parametrize(("kind", "grid"), [(gpuca.Life, soup), (gpuca.Sand, sandpit)])
@@ -47,6 +48,34 @@ def test_fitted_pictures_and_regions_follow_the_reference(device, kind, grid, ba
         assert_drawn_right(world, cells[17:120, 31:200], region=(31, 17, 169, 103), **look)
 
 
+@KINDS
+@pytest.mark.parametrize("scale", [4, 9, 70])
+def test_grid_lines_and_discs_follow_the_reference(device, kind, grid, scale):
+    cells = grid(37, 11)
+    with device.tuned(band_rows=4):
+        world = kind(cells)
+    lined = world.render(scale, palette="paper", grid=True)
+    assert_array_equal(lined, with_grid(cells, world.colours("paper"), scale))
+    discs = world.render(scale, palette="classic")
+    assert_array_equal(discs, as_discs(cells, world.colours("classic"), scale))
+
+
+def test_classic_cells_are_green_discs_and_grey_boxes_where_there_is_room():
+    world, black, grey, green = gpuca.Life([[0, 1]]), [0] * 3, [48] * 3, [34, 221, 68]
+    rgb = world.render(16, palette="classic")
+    assert rgb[8, [2, 8, 18, 24]].tolist() == [black, grey, green, green]
+    assert rgb[2, 18].tolist() == black
+    assert world.render(3, palette="classic", grid=True)[0].tolist() == [black] * 3 + [green] * 3
+
+
+def test_a_lone_glider_shows_among_a_quarter_of_a_billion_cells():
+    world = gpuca.Life(gpuca.Blank(16384, 16384))
+    world.place("glider", 9000, 5000)
+    rgb = world.render(fit=(512, 512))
+    assert np.argwhere(rgb.max(axis=2)).tolist() == [[156, 281]]
+    assert rgb.max() > 100
+
+
 def test_a_picture_larger_than_a_texture():
     cells = soup(9000, 3)
     assert assert_drawn_right(gpuca.Life(cells), cells, scale=2) == (18000, 6)
@@ -56,10 +85,10 @@ def test_a_picture_larger_than_a_texture():
 def test_a_pixel_that_covers_more_words_than_a_loop_has_turns():
     world = gpuca.Life(gpuca.Blank(4096, 4096))
     world.fill(1, (0, 3072, 4096, 1024))
-    assert world.render(fit=(1, 1)).tolist() == [[[127] * 3]]
+    assert world.render(fit=(1, 1)).tolist() == [[[175] * 3]]
     world.clear()
     world.write([[1]], 4095, 4095)
-    assert world.render(fit=(1, 1)).tolist() == [[[15] * 3]]
+    assert world.render(fit=(1, 1)).tolist() == [[[105] * 3]]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from gpuca.geometry import Region, View
 from gpuca.gpu.device import Surface
 from gpuca.gpu.planes import Band, Planes
+from gpuca.gpu.programs import Uniform
 
 TILE = 2048
 FEW_STATES = 8
+MARKED_SCALE = 4
+"""The fewest pixels a cell that have room for a grid line or a disc."""
 FAR = 1 << 30
 """Stands for any place beyond the stored cells."""
 LOOP_TURNS = 30_000
@@ -19,27 +22,42 @@ LOOP_TURNS = 30_000
 
 
 def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArray[np.int32]:
-    """(count, 2): the cells [start, end) of each pixel from `first`, along one axis."""
-    edges = (
-        max(-FAR, min(start, FAR))
-        + np.arange(first, first + count + 1, dtype=np.int64) * cells // pixels
-    )
-    return np.stack([edges[:-1], np.maximum(edges[1:], edges[:-1] + 1)], axis=1).astype(np.int32)
+    """(count, 4) for the pixels from `first`, along one axis: the cells [start, end) that each
+    covers, how many pixels into its cell it is, and padding."""
+    edges, rests = np.divmod(np.arange(first, first + count + 1, dtype=np.int64) * cells, pixels)
+    edges += max(-FAR, min(start, FAR))
+    ends, within = np.maximum(edges[1:], edges[:-1] + 1), rests[:-1] // cells
+    return np.stack([edges[:-1], ends, within, within], axis=1).astype(np.int32)
 
 
 class Painter:
-    """Draws part of a view. Needs the device to be active."""
+    """Draws part of a view. Needs the device to be active.
+
+    `marks` is "grid", "discs" or empty, and shows where cells are large squares of whole pixels.
+    """
 
     def __init__(
-        self, planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8]
+        self,
+        planes: Planes,
+        view: View,
+        states: tuple[int, ...],
+        colours: NDArray[np.uint8],
+        marks: str = "",
     ) -> None:
         self._planes, self._device, self._view = planes, planes.device, view
         self._defines = (*planes.layout.defines, ("SHADED", view.shaded))
         self._cell_by_cell = len(states) > FEW_STATES
+        self._uniforms: dict[str, Uniform] = {"empty": tuple(colours[0].tolist())}
         if view.shaded:
             listed = ", ".join(f"{state}u" for state in states[1:])
             counted = 0 if self._cell_by_cell else len(states) - 1
             self._defines += ("STATE_LIST", listed if counted else ""), ("STATE_COUNT", counted)
+            self._uniforms["state_colours"] = colours[list(states[1:])].astype(np.uint32).tobytes()
+        else:
+            scale = self._uniforms["scale"] = view.width // view.region.width
+            whole = (view.width, view.height) == tuple(scale * side for side in view.region[2:])
+            marks = marks if whole and scale >= MARKED_SCALE else ""
+            self._defines += ("GRID", marks == "grid"), ("DISCS", marks == "discs")
         self._palette = self._device.scratch("palette", (256, 1), 4, "f1").texture
         self._palette.write(np.pad(colours, ((0, 0), (0, 1))), (0, 0, len(colours), 1))
 
@@ -50,7 +68,7 @@ class Painter:
         region, view = self._view.region, self._view
         across = cover(region.x, region.width, view.width, part.x, part.width)
         down = cover(region.y, region.height, view.height, part.y, part.height)
-        lookup = self._device.scratch("cover", (max(part.width, part.height), 2), 2, "i4").texture
+        lookup = self._device.scratch("cover", (max(part.width, part.height), 2), 4, "i4").texture
         lookup.write(across, (0, 0, part.width, 1))
         lookup.write(down, (0, 1, part.height, 1))
         carries = [self._device.scratch(f"carry {i}", (part.width, 1)) for i in range(2)]
@@ -96,19 +114,19 @@ class Painter:
         self._planes.sample(program, band)
         if carry:
             carry.texture.use(3)
-        program.set(palette=1, cover=2, carry=3)
+        program.set(palette=1, cover=2, carry=3, **self._uniforms)
         program.set(rows=(rows.start, rows.stop), origin=origin, y_direction=y_direction)
         program.draw(target, box)
 
 
 def render(
-    planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8]
+    planes: Planes, view: View, states: tuple[int, ...], colours: NDArray[np.uint8], marks: str = ""
 ) -> NDArray[np.uint8]:
     """RGB (height, width, 3)."""
     picture = np.empty((view.height, view.width, 3), np.uint8)
     size = min(TILE, view.width), min(TILE, view.height)
     with planes.device.active():
-        painter = Painter(planes, view, states, colours)
+        painter = Painter(planes, view, states, colours, marks)
         target = planes.device.scratch("picture", size, 4, "f1").framebuffer
         for y, x in product(range(0, view.height, TILE), range(0, view.width, TILE)):
             part = picture[y : y + TILE, x : x + TILE]
