@@ -24,7 +24,7 @@ from gpuca.gpu.discovery import DeviceChoice, find_device
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.spaces import OpenSpace, Space
 from gpuca.look import Look
-from gpuca.palettes import PaletteChoice, colour_table
+from gpuca.palettes import PaletteChoice, cell_marks, colour_table
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 
@@ -147,6 +147,11 @@ class World:
     @property
     def device(self) -> Device:
         return self._planes.device
+
+    @property
+    def device_bytes(self) -> int:
+        """The memory that its cells take on the device, as a copy's would."""
+        return self._planes.bytes
 
     @property
     def path(self) -> str:
@@ -278,14 +283,17 @@ class World:
         fit: Size | None = None,
         region: Box | None = None,
         palette: PaletteChoice = None,
+        grid: bool = False,
     ) -> NDArray[np.uint8]:
         """RGB (height, width, 3), at `scale` pixels a cell or as large as fits in `fit`.
 
-        Where a pixel covers several cells, it is shaded by their density.
+        Where a pixel covers several cells, it is shaded by their density. `grid` draws lines
+        between cells of 4 pixels or more.
         """
         view = self.view(Look(scale, fit, region))
         view = replace(view, region=self._space.local(view.region))
-        return drawing.render(self._planes, view, self.states, self.colours(palette))
+        marks = cell_marks(palette, grid)
+        return drawing.render(self._planes, view, self.states, self.colours(palette), marks)
 
     def draw(
         self,
@@ -294,8 +302,12 @@ class World:
         *,
         region: Box | None = None,
         palette: PaletteChoice = None,
+        grid: bool = False,
     ) -> None:
-        """Fills a viewport of a framebuffer of this world's device, with row 0 at the top."""
+        """Fills a viewport of a framebuffer of this world's device, with row 0 at the top.
+
+        The region may reach outside the world, where it is drawn as empty.
+        """
         if framebuffer.ctx is not self.device.context:
             raise ValueError(
                 "the framebuffer belongs to another context: "
@@ -304,13 +316,25 @@ class World:
         x, y, width, height = before = framebuffer.viewport
         if viewport is not None:
             x, y, width, height = viewport
-        shown = self._space.local(self.view(Look(fit=(1024, 1024), region=region)).region)
+        shown = self.view(Look(fit=(1024, 1024))).region if region is None else region
+        shown = self._space.local(region_within(shown, self._space.stored, (True, True)))
         view = View(shown, *width_and_height("viewport", (width, height)))
         with self.device.active():
-            painter = drawing.Painter(self._planes, view, self.states, self.colours(palette))
+            colours, marks = self.colours(palette), cell_marks(palette, grid)
+            painter = drawing.Painter(self._planes, view, self.states, colours, marks)
             painter.paint(Region(0, 0, width, height), framebuffer, (x, y + height - 1), -1)
             framebuffer.viewport = before
             framebuffer.use()
+
+    def show(self, *, palette: PaletteChoice = None, paused: bool = True) -> None:
+        """Opens the viewer, and returns when it closes, with the world as it was left there."""
+        from gpuca.viewer.window import show_world
+
+        def take(left: World) -> None:
+            twin = left.copy(device=self.device, path=self.path)
+            self.dynamics, self._space = twin.dynamics, twin._space
+
+        show_world(self, take, palette, paused)
 
     def save(
         self,
