@@ -46,7 +46,9 @@ def build_parser() -> Parser:
 
 def main(words: Sequence[str] | None = None) -> int:
     try:
-        arguments = build_parser().parse_args(words)
+        arguments = build_parser().parse_args(
+            (sys.argv[1:] if words is None else words) or ["view"]
+        )
         return int(arguments.execute(arguments))
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
