@@ -1,23 +1,36 @@
 """Watch and edit a world in a window."""
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from functools import partial
 
-from gpuca import load
+from gpuca import Device, World, load
 from gpuca.cli.exits import Exit
-from gpuca.cli.options import SOURCE_HELP, add_world_options, world_options
-from gpuca.viewer.controls import HELP
+from gpuca.cli.options import SOURCE_HELP, add_world_options, at_least, world_options
+from gpuca.viewer.bindings import help_text
+from gpuca.viewer.session import Settings, name_of, opens_paused
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", nargs="?", default="life", metavar="SOURCE", help=SOURCE_HELP)
+    parser.add_argument(
+        "--history",
+        type=at_least(0),
+        metavar="MIB",
+        help="device memory for rewind and undo (default: 512, or two snapshots if that is more)",
+    )
     add_world_options(parser)
-    parser.epilog, parser.formatter_class = HELP, RawDescriptionHelpFormatter
+    parser.epilog, parser.formatter_class = help_text(), RawDescriptionHelpFormatter
 
 
 def execute(arguments: Namespace) -> Exit:
-    from gpuca.viewer.window import show
+    from gpuca.viewer.window import check_choice, opened
 
-    make_world = partial(load, arguments.source, **world_options(arguments), path=arguments.path)
-    show(make_world, arguments.device, arguments.palette, arguments.density)
+    source, history = arguments.source, arguments.history
+
+    def make_world(device: Device) -> World:
+        check_choice(device, arguments.device)
+        return load(source, **world_options(arguments), device=device, path=arguments.path)
+
+    settings = Settings(arguments.palette, arguments.density, history and history << 20)
+    with opened(make_world, name_of(source), opens_paused(source), settings) as viewer:
+        viewer.run()
     return Exit.OK

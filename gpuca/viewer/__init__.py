@@ -1,1 +1,1 @@
-"""The window of `gpuca view`. Only window.py needs a display."""
+"""The window of `gpuca view`. Only window.py, events.py and gui/ import the window libraries."""

@@ -1,24 +1,32 @@
 """Opens the window, and owns its loop."""
 
+import signal
+import sys
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import glfw
 from moderngl_window.context.glfw.window import Window
 
-from gpuca import Device, DeviceError, World, find_device
-from gpuca.geometry import fitted
-from gpuca.gpu import binding
+from gpuca import Device, DeviceError, Region, World, find_device
+from gpuca.geometry import Size
+from gpuca.gpu import binding, workers
+from gpuca.gpu.device import claim_process
 from gpuca.gpu.discovery import matches
 from gpuca.palettes import PaletteChoice
-from gpuca.viewer.controls import Controls, placement
+from gpuca.viewer.edits import within
+from gpuca.viewer.events import Events, SystemClipboard
+from gpuca.viewer.gui import style
+from gpuca.viewer.gui.interface import Interface, canvas_of
+from gpuca.viewer.session import Session, Settings
 
-LARGEST, SMALLEST = (1280, 800), (320, 200)
-MARGIN_COLOUR = 0.13, 0.13, 0.14
-TITLE_SECONDS = 0.25
-"""The title's population costs a pass over the world, so it is not redone for every frame."""
+SIZE, SMALLEST = (1280, 800), (400, 240)
+GRID_SCALE = 8
+"""The fewest pixels a cell that get grid lines."""
+WAKE_SECONDS = 0.25
+"""Python sees Ctrl-C only between waits."""
 
 
 def open_window() -> Window:
@@ -27,7 +35,7 @@ def open_window() -> Window:
         raise DeviceError("there is no display for a window: `gpuca run` needs none")
     for version in (4, 3), (3, 3):
         with suppress(ValueError):
-            return Window(title="gpuca", gl_version=version, size=LARGEST, visible=False)
+            return Window(title="gpuca", gl_version=version, size=SIZE, visible=False)
     raise DeviceError("the display has no OpenGL 3.3 driver: `gpuca run` needs no display")
 
 
@@ -39,92 +47,134 @@ def check_choice(device: Device, choice: str | None) -> None:
         raise DeviceError(f"windows open on {device.renderer} here, which is not {choice!r}")
 
 
-def show(
-    make_world: Callable[..., World],
-    device_choice: str | None,
-    palette: PaletteChoice,
-    density: float | None,
-) -> None:
-    """Calls `make_world(device=...)` with the window's device, and returns when that closes."""
-    with binding.set_aside():
+@contextmanager
+def opened(
+    make_world: Callable[[Device], World], name: str, paused: bool, settings: Settings
+) -> Iterator["Viewer"]:
+    """A viewer of the world that `make_world` puts on the window's device."""
+    claim_process()
+    if threading.current_thread() is not threading.main_thread():
+        raise DeviceError("a window can only be opened from the main thread")
+    with binding.set_aside(), ExitStack() as closing:
+        earlier_threads = workers.foreign_threads()
         window = open_window()
+        # Window.destroy would end GLFW, and with it any windows of the caller's own.
+        closing.callback(glfw.poll_events)
+        closing.callback(glfw.destroy_window, window._window)
         device = Device(window.ctx)
-        try:
-            check_choice(device, device_choice)
-            Viewer(window, Controls(make_world(device=device), density), palette).run()
-        finally:
-            device.close()
-            window.destroy()
+        closing.callback(device.close)
+        if not device.hardware:
+            workers.spread(workers.foreign_threads() - earlier_threads)
+        canvas, clipboard = canvas_of(SIZE, 1, panel_shown=True), SystemClipboard(window._window)
+        session = Session(make_world(device), name, paused, canvas, settings, clipboard)
+        closing.callback(tell_of_kept_work, session)
+        closing.callback(session.close)
+        interface = Interface(window.ctx, session)
+        closing.callback(interface.close)
+        if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            closing.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
+        yield Viewer(window, session, interface)
+
+
+def tell_of_kept_work(session: Session) -> None:
+    for path in session.kept:
+        print(f"gpuca: unsaved work is kept in {path}", file=sys.stderr)
+
+
+def show_world(
+    world: World, take: Callable[[World], object], palette: PaletteChoice, paused: bool
+) -> None:
+    """Shows a copy, and gives it to `take` when it is closed or another world is opened."""
+
+    def copy(device: Device) -> World:
+        return world.copy(device=device, path=world.path if world.path in device.paths else None)
+
+    name = world.notes.name or type(world).__name__.lower()
+    with opened(copy, name, paused, Settings(palette)) as viewer:
+        viewer.session.on_leave = take
+        viewer.run()
 
 
 class Viewer:
-    def __init__(self, window: Window, controls: Controls, palette: PaletteChoice) -> None:
-        self._window, self._controls, world = window, controls, controls.world
-        self._colours = world.colours(palette)
-        self._pointer: tuple[float, float] | None = None
-        window.key_event_func = self._on_key
-        window.mouse_press_event_func = self._on_press
-        window.mouse_drag_event_func = window.mouse_position_event_func = self._on_move
-        window.mouse_release_event_func = lambda *_: controls.release_button()
-        window.resize_func = self._on_damage
-        glfw.set_window_refresh_callback(window._window, self._on_damage)
-
-        *_, room_across, room_down = glfw.get_monitor_workarea(glfw.get_primary_monitor())
-        room = min(LARGEST[0], room_across), min(LARGEST[1], room_down)
-        width, height = fitted(controls.region, *room)
-        window.size = max(width, SMALLEST[0]), max(height, SMALLEST[1])
+    def __init__(self, window: Window, session: Session, interface: Interface) -> None:
+        self.session, self.window, self._interface = session, window, interface
+        self._events = Events(window._window, session, interface)
+        self._title, self._drawing, self._stale = "", 0.0, True
+        *_, across, down = glfw.get_monitor_workarea(glfw.get_primary_monitor())
+        width, height = glfw.get_window_size(window._window)
+        if 0 < across < width or 0 < down < height:
+            window.size = min(width, across), min(height, down * 19 // 20)
+        glfw.set_window_size_limits(window._window, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
         window.visible = True
 
     def run(self) -> None:
-        window, controls = self._window, self._controls
-        titled, title_stale = 0.0, True
-        while not window.is_closing:
-            controls.tick(time.monotonic())
-            if controls.changed:
-                controls.changed, title_stale = False, True
-                self._draw()
-            now = time.monotonic()
-            if title_stale and (now - titled > TITLE_SECONDS or not controls.pacing.running):
-                window.title, titled, title_stale = controls.title(), now, False
-            wait = min(controls.pacing.seconds_to_wait(now), TITLE_SECONDS)
-            if wait > 0 and not controls.changed:
+        session = self.session
+        while not session.closing:
+            self.turn()
+            wait = min(session.pacing.seconds_to_wait(time.monotonic()), WAKE_SECONDS)
+            if wait > 0 and session.history.settled and not self._stale:
                 glfw.wait_events_timeout(wait)
 
-    def _draw(self) -> None:
-        window, world = self._window, self._controls.world
-        size, region = window.buffer_size, self._controls.region
-        if min(size) > 0:
-            shown = placement(region, size)
-            window.fbo.scissor = 0, 0, *size
-            window.fbo.use()
-            window.fbo.clear(*MARGIN_COLOUR, 1.0)
-            viewport = shown.x, size[1] - shown.bottom, shown.width, shown.height
-            world.draw(window.fbo, viewport, region=region, palette=self._colours)
-        window.swap_buffers()
-
-    def _in_pixels(self, x: float, y: float) -> tuple[float, float]:
-        ratio = self._window.buffer_width / max(1, self._window.width)
-        return x * ratio, y * ratio
-
-    def _on_key(self, key: int, action: int, modifiers: Any) -> None:
-        if glfw.KEY_KP_0 <= key <= glfw.KEY_KP_9:
-            key += glfw.KEY_0 - glfw.KEY_KP_0
-        if not glfw.KEY_SPACE <= key <= glfw.KEY_Z or modifiers.ctrl or modifiers.alt:
+    def turn(self) -> None:
+        """Takes the input and the steps that are due, and draws a frame if anything has changed."""
+        session, window, steps = self.session, self.window, 0
+        glfw.poll_events()
+        size = glfw.get_framebuffer_size(window._window)
+        self._interface.resize(size, glfw.get_window_content_scale(window._window)[0] or 1)
+        revision, touched = session.document.revision, self._events.handle()
+        if session.closing:
             return
-        # Letters follow the keyboard's layout; digits go by position, as some layouts shift them.
-        name = chr(key) if chr(key) in " 0123456789" else (glfw.get_key_name(key, 0) or "").upper()
-        if action == glfw.PRESS or (action == glfw.REPEAT and name == "N"):
-            self._controls.press_key(name)
+        if session.full_screen != window.fullscreen:
+            window.fullscreen = session.full_screen
+        notice = session.notice
+        with session.reporting():
+            steps = session.tick(time.monotonic(), self._drawing)
+        if session.notice and session.notice.expired:
+            session.notice = None
+        changed = revision != session.document.revision or notice is not session.notice
+        if touched or changed or self._stale:
+            self._frame(size, steps)
+        # ImGui sizes a tooltip in one frame, and shows it in the next.
+        self._stale = touched
 
-    def _on_press(self, x: float, y: float, button: int) -> None:
-        primary = button == self._window.mouse.left
-        # (x, y) is where the pointer is now, which in a fast stroke is well past the press.
-        pointer = self._pointer or self._in_pixels(x, y)
-        self._controls.press_button(*pointer, self._window.buffer_size, primary)
+    def _frame(self, size: Size, steps: int) -> None:
+        session, interface, started = self.session, self._interface, time.perf_counter()
+        hurried = session.pacing.running or not session.history.settled
+        recounted = session.meters.count(session.world, session.document.revision, hurried)
+        session.frame_view(interface.canvas)
+        interface.lay_out()
+        if min(size) > 0:
+            self._draw_world(size)
+            interface.draw(self.window.fbo)
+            self.window.swap_buffers()
+        self._drawing = time.perf_counter() - started
+        if session.pacing.running:
+            session.meters.frame(time.monotonic(), steps)
+        else:
+            session.meters.rest()
+        if (recounted or not hurried or not steps) and (title := session.title()) != self._title:
+            self.window.title = self._title = title.encode(errors="replace").decode()
 
-    def _on_move(self, x: float, y: float, *_: float) -> None:
-        self._pointer = self._in_pixels(x, y)
-        self._controls.drag(*self._pointer, self._window.buffer_size)
+    def _draw_world(self, size: Size) -> None:
+        session, target = self.session, self.window.fbo
+        world, camera = session.world, session.camera
 
-    def _on_damage(self, *_: object) -> None:
-        self._controls.changed = True
+        def viewport(pixels: Region) -> tuple[int, int, int, int]:
+            return pixels.x, size[1] - pixels.bottom, pixels.width, pixels.height
+
+        target.scissor = 0, 0, *size
+        target.use()
+        target.clear(*style.MARGIN)
+        cells = within(world, camera.visible)
+        if cells and camera.zoom < 1 and world.dynamics.grid.unbounded:
+            # Far out, most of the plane is empty, and may be wider than a region can be.
+            red, green, blue = world.colours(session.palette)[0] / 255
+            target.clear(red, green, blue, 1, viewport=viewport(camera.pixels_of(cells)))
+            cells = cells.overlap(world.extent)
+        if cells:
+            pixels, grid = camera.pixels_of(cells), session.grid and camera.zoom >= GRID_SCALE
+            region = camera.cells_of(pixels)
+            world.draw(target, viewport(pixels), region=region, palette=session.palette, grid=grid)
+        if camera.canvas.x:
+            target.clear(*style.PANEL, viewport=(0, 0, camera.canvas.x, size[1]))

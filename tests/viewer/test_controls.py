@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from gpuca.viewer.controls import Controls, placement
 from numpy.testing import assert_array_equal
 
 import gpuca
-from gpuca.viewer.controls import Controls, placement
 from gpuca.viewer.pacing import Pacing
 
 

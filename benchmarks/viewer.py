@@ -1,0 +1,113 @@
+"""The viewer's frame rates, in a real window under Xvfb. Arguments pick rows by name."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from statistics import median
+from typing import NamedTuple
+
+import glfw
+import numpy as np
+from PIL import ImageGrab
+
+import gpuca
+from gpuca.geometry import Size
+from gpuca.viewer.pacing import MAX, Speed
+from gpuca.viewer.session import Session, Settings
+from gpuca.viewer.window import Viewer, opened
+
+WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 1.0, 1.0, 5
+
+
+class Row(NamedTuple):
+    scene: str
+    size: Size
+    speed: Speed = Speed()
+    path: str | None = None
+
+    def __str__(self) -> str:
+        name = f"{self.scene}-{self.size[0]}x{self.size[1]}"
+        return name + "-max" * (self.speed == MAX) + f"-{self.path}" * bool(self.path)
+
+    def load(self, device: gpuca.Device | None = None) -> gpuca.World:
+        return gpuca.load(self.scene, self.size, device=device, path=self.path)
+
+
+ROWS = (
+    Row("life", (320, 200)),
+    Row("sand", (320, 200)),
+    Row("life", (4096, 4096)),
+    Row("life", (16384, 16384)),
+    Row("life", (4096, 4096), path="fragment"),
+    Row("life", (4096, 4096), MAX),
+)
+HARDWARE_ROWS = (Row("life", (65536, 65536)),)
+
+
+@contextmanager
+def virtual_display(size: str = "1400x900") -> Iterator[str]:
+    """Runs Xvfb, and gives its name."""
+    command = f"Xvfb -displayfd 1 -screen 0 {size}x24 -nolisten tcp -noreset".split()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield f":{server.stdout.readline().strip()}"
+        finally:
+            server.terminate()
+
+
+def run_for(viewer: Viewer, seconds: float) -> tuple[float, float]:
+    """Frames a second, and generations a second."""
+    started, first, frames = time.perf_counter(), viewer.session.world.generation, 0
+    while (taken := time.perf_counter() - started) < seconds:
+        before = viewer.session.world.generation
+        viewer.turn()
+        frames += viewer.session.world.generation > before
+    return frames / taken, (viewer.session.world.generation - first) / taken
+
+
+def is_on_screen(session: Session, world: gpuca.World) -> bool:
+    """Whether the window, at the screen's corner, shows the headless picture of a whole world."""
+    camera = session.camera
+    # The last row and column of pixels may reach past the world, which a picture cannot.
+    box = camera.pixels_of(world.extent)
+    box = box._replace(width=box.width - 1, height=box.height - 1)
+    cells = camera.cells_of(box)
+    wanted = world.render(region=cells, fit=camera.pixels_of(cells)[2:])[: box.height, : box.width]
+    shown = ImageGrab.grab((*box[:2], box.right, box.bottom), xdisplay=os.environ["DISPLAY"])
+    return camera.canvas.overlap(box) == box and np.array_equal(shown, wanted)
+
+
+def measure(row: Row) -> str:
+    with opened(row.load, row.scene, False, Settings()) as viewer:
+        session = viewer.session
+        session.pacing.speed = row.speed
+        viewer.window.position = 0, 0
+        run_for(viewer, WARM_UP_SECONDS * (5 if row.speed == MAX else 1))
+        frames, steps = zip(*(run_for(viewer, ROUND_SECONDS) for _ in range(ROUNDS)), strict=True)
+        twin = row.load()
+        twin.step(session.world.generation)
+        if session.world.checksum() != twin.checksum() or not is_on_screen(session, twin):
+            raise SystemExit(f"{row}: the window does not show what a headless run gives")
+        return (
+            f"{row!s:28}{median(frames):7.1f} frames/s ({min(frames):.1f} to {max(frames):.1f})"
+            f"{median(steps) * twin.extent.area:11.2e} updates/s  {session.world.device.renderer}"
+        )
+
+
+def main(words: list[str]) -> None:
+    """`--screen` uses the present X display in place of Xvfb, as a GPU needs."""
+    on_screen, words = "--screen" in words, [word for word in words if word != "--screen"]
+    with nullcontext(os.environ["DISPLAY"]) if on_screen else virtual_display() as display:
+        os.environ["DISPLAY"] = display
+        for row in ROWS + HARDWARE_ROWS * (on_screen and gpuca.find_device().hardware):
+            if all(word in str(row) for word in words):
+                print(measure(row), flush=True)
+        glfw.terminate()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,175 @@
+"""The panel at the window's left."""
+
+from slimgui import imgui
+
+from gpuca import Life
+from gpuca.palettes import NAMED as THEMES
+from gpuca.rules.families import NAMED as RULES
+from gpuca.viewer.gui import style, transport, widgets
+from gpuca.viewer.gui.pictures import Pictures
+from gpuca.viewer.gui.shelf import Shelf
+from gpuca.viewer.gui.widgets import em, packed
+from gpuca.viewer.notices import MISTAKES, explain
+from gpuca.viewer.session import Session
+from gpuca.viewer.swatches import swatches_of
+from gpuca.viewer.tools import MAX_BRUSH, Tool
+
+TOOL_KEYS = {"D": Tool.DRAW, "E": Tool.ERASE, "V": Tool.SELECT, "H": Tool.PAN}
+SWATCHES_ACROSS, SWATCH_ROWS = 8, 4
+
+
+def heading(session: Session) -> None:
+    world, document = session.world, session.document
+    imgui.push_font(None, 1.3 * style.FONT_SIZE)
+    widgets.text(widgets.shortened(document.name + " *" * document.unsaved, widgets.share(1)))
+    imgui.pop_font()
+    notes = world.notes
+    if about := "\n".join(filter(None, (notes.name, notes.author, *notes.comments[:12]))):
+        widgets.tip(about)
+    size = f"{world.width:,} x {world.height:,}, {world.boundary}"
+    widgets.pair(
+        size + " edges" * (world.boundary in ("dead", "closed")),
+        f"zoom {session.camera}",
+        right_colour=style.FAINT,
+    )
+
+
+def swatches(session: Session) -> None:
+    listed, colours = swatches_of(session.world), session.world.colours(session.palette)
+    if len(listed) == 1:
+        return
+    rows, chosen = min(SWATCH_ROWS, -(-len(listed) // SWATCHES_ACROSS)), session.tools.swatch
+    height, spacing = em(1.6), imgui.get_style().item_spacing[1]
+    if imgui.begin_child("swatches", (0, rows * (height + spacing) - spacing)):
+        width, canvas = (
+            widgets.share(min(SWATCHES_ACROSS, len(listed))),
+            imgui.get_window_draw_list(),
+        )
+        for index, swatch in enumerate(listed):
+            if index % SWATCHES_ACROSS:
+                imgui.same_line()
+            if imgui.invisible_button(str(index), (max(1, width), height)):
+                session.tools.dip(swatch.state)
+            (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+            inset = em(0.25) * (swatch == chosen)
+            if inset:
+                canvas.add_rect(
+                    (left + 1, top + 1),
+                    (right - 1, bottom - 1),
+                    packed(style.ACCENT),
+                    inset,
+                    thickness=inset / 2,
+                )
+            fill = packed(style.colour(int.from_bytes(colours[swatch.state].tobytes())))
+            canvas.add_rect_filled(
+                (left + inset, top + inset),
+                (right - inset, bottom - inset),
+                fill,
+                em(0.25) - inset / 2,
+            )
+            widgets.tip(swatch.name)
+    imgui.end_child()
+
+
+def editing(session: Session) -> None:
+    tools, history = session.tools, session.history
+    in_hand = [key for key, tool in TOOL_KEYS.items() if tool is tools.tool and tools.stamp is None]
+    widgets.key_buttons(session, {key: tool.value for key, tool in TOOL_KEYS.items()}, in_hand)
+    if tools.stamp is not None or tools.tool is Tool.SELECT or tools.selection:
+        off = ["Ctrl+C", "Delete"] * (not tools.selection)
+        off += [">", "X", "Y"] * (not tools.selection and tools.stamp is None)
+        labels = {"Ctrl+C": "Copy", "Delete": "Delete", ">": "Turn", "X": "Flip x", "Y": "Flip y"}
+        widgets.key_buttons(session, labels, off=off)
+    else:
+        imgui.set_next_item_width(widgets.share(1))
+        name = widgets.printable(tools.swatch.name).replace("%", "%%").replace("##", "# #")
+        moved, size = imgui.slider_int(
+            "##brush", tools.size, 1, MAX_BRUSH,
+            f"{'eraser' if tools.tool is Tool.ERASE else name}, %d wide",
+            imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.NO_INPUT,
+        )  # fmt: skip
+        if moved:
+            tools.resize(size)
+        widgets.tip("Brush size: [ and ]")
+    swatches(session)
+    off = ["Ctrl+Z"] * (not history.can_undo) + ["Ctrl+Y"] * (not history.can_redo)
+    labels = {"Ctrl+Z": "Undo", "Ctrl+Y": "Redo", "Ctrl+V": "Paste", "C": "Clear"}
+    widgets.key_buttons(session, labels, off=off)
+
+
+def looks(session: Session) -> None:
+    half = widgets.share(2)
+    session.palette = (
+        widgets.choice("theme", session.theme, list(THEMES), half, " theme") or session.palette
+    )
+    widgets.tip("T: next theme")
+    imgui.same_line()
+    widgets.key_buttons(session, {"G": "Grid", "F": "Fit"}, ["G"] * session.grid)
+
+
+class RuleBox:
+    def __init__(self) -> None:
+        self._text = self._rule = self._error = ""
+
+    def show(self, session: Session) -> None:
+        if session.world.rule != self._rule:
+            self._text = self._rule = session.world.rule
+            self._error = ""
+        imgui.align_text_to_frame_padding()
+        widgets.text("Rule", style.FAINT)
+        imgui.same_line(spacing=em(0.6))
+        if session.wants_rule:
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-imgui.get_frame_height_with_spacing())
+        flags = imgui.InputTextFlags.ENTER_RETURNS_TRUE | imgui.InputTextFlags.AUTO_SELECT_ALL
+        entered, self._text = imgui.input_text("##rule", self._text, flags)
+        if not imgui.is_item_active():
+            widgets.tip("Ctrl+L: type a rule or its name, and press Enter")
+        imgui.same_line()
+        if named := widgets.choice("rules", "", list(RULES), 0):
+            entered, self._text = True, named
+        if entered:
+            try:
+                session.set_rule(self._text)
+                self._rule = ""
+            except MISTAKES as error:
+                self._error = explain(error)
+        if self._error and self._text != self._rule:
+            widgets.wrapped(self._error, style.ERROR)
+
+
+class Panel:
+    def __init__(self, pictures: Pictures) -> None:
+        self._shelf, self._rule_box = Shelf(pictures), RuleBox()
+
+    def show(self, session: Session, width: int, covered: bool) -> None:
+        """The window clears the panel's background, which is quicker than blending it."""
+        imgui.set_next_window_pos((0, 0))
+        imgui.set_next_window_size((width, imgui.get_io().display_size[1]))
+        flags = imgui.WindowFlags.NO_BACKGROUND | imgui.WindowFlags.NO_BRING_TO_FRONT_ON_FOCUS
+        imgui.begin("panel", flags=widgets.FIXED | flags)
+        imgui.begin_disabled(covered)
+        heading(session)
+        imgui.dummy((0, 0))
+        transport.controls(session)
+        transport.timeline(session)
+        transport.figures(session)
+        widgets.gap()
+        editing(session)
+        widgets.gap()
+        if isinstance(session.world, Life):
+            self._rule_box.show(session)
+        looks(session)
+        widgets.gap()
+        footer = imgui.get_frame_height_with_spacing() + em(1.8)
+        self._shelf.show(session, max(em(8), imgui.get_content_region_avail()[1] - footer))
+        record = "Stop" if session.recording else "Record"
+        labels = {"Ctrl+O": "Open", "Ctrl+S": "Save", "F12": "Shot", "Ctrl+R": record, "F1": "Help"}
+        widgets.key_buttons(session, labels, ["Ctrl+R"] * bool(session.recording))
+        device = session.world.device
+        widgets.pair(
+            device.renderer.split(" (")[0], f"{session.world.path} path", right_colour=style.FAINT
+        )
+        widgets.tip(f"{device.renderer}\nOpenGL {device.driver}")
+        imgui.end_disabled()
+        imgui.end()

@@ -1,0 +1,243 @@
+"""One timeline for rewinding and for undo: sparse snapshots, and the edits between them."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gpuca import TooLargeError, World
+
+DEFAULT_BUDGET = 512 << 20
+MOST_SNAPSHOTS = 64
+UPDATES_APART, GENERATIONS_APART, EDITS_APART = 1 << 30, (64, 1024), 128
+"""How much replay makes another snapshot worth taking."""
+EDIT_BYTES = 1024
+"""Allowed for an edit's record, beside any cells that it holds."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    apply: Callable[[World], World | None]
+    """Always does the same. It changes the world, or leaves it alone and returns its successor."""
+    cell_bytes: int = 0
+    in_place: bool = True
+
+
+class Moment(NamedTuple):
+    generation: int
+    edits: int
+    """How many have been applied."""
+
+
+class Entry(NamedTuple):
+    generation: int
+    edit: Edit
+    joined: bool
+    """Whether it is undone with the one before, as the dabs of a stroke are."""
+
+
+class History:
+    """Owns a world. To travel, set a target and call `catch_up` until it is `settled`."""
+
+    def __init__(self, world: World, budget: int | None = None) -> None:
+        """`budget` is in bytes: by default 512 MiB, or room for two snapshots if that is more."""
+        self.world = world
+        roomy = max(DEFAULT_BUDGET, 2 * world.device_bytes + DEFAULT_BUDGET // 8)
+        self.budget = roomy if budget is None else budget
+        self.target = Moment(world.generation, 0)
+        self._entries: list[Entry] = []
+        self._applied = self._edit_bytes = 0
+        self._kept = 0
+        """The entries from here on are undone."""
+        self._reached = world.generation
+        self._snapshots: dict[Moment, World] = {}
+        self._snapshot()
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self.world.generation, self._applied)
+
+    @property
+    def settled(self) -> bool:
+        return self.now == self.target
+
+    @property
+    def start(self) -> Moment:
+        """The earliest moment that can be had back."""
+        return min(self._snapshots, default=self.now)
+
+    @property
+    def end(self) -> int:
+        """The latest generation, short of any edit that is undone."""
+        return self._entries[self._kept].generation if self.can_redo else self._reached
+
+    @property
+    def used(self) -> int:
+        return self._edit_bytes + sum(world.device_bytes for world in self._snapshots.values())
+
+    @property
+    def has_room(self) -> bool:
+        return bool(self._snapshots)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.target.edits > self.start.edits
+
+    @property
+    def can_redo(self) -> bool:
+        return self._kept < len(self._entries)
+
+    def advance(self, steps: int) -> None:
+        """Goes on through any edits that lie ahead, and forgets those that are undone."""
+        self.settle()
+        if self.can_redo:
+            self._forget_after(Moment(self.end, self._kept))
+        self.target = self._at(self.world.generation + steps)
+        self.settle()
+
+    def edit(self, edit: Edit, joined: bool = False) -> None:
+        """Applies it now, in place of all that came later. If it raises, nothing has changed."""
+        self.settle()
+        try:
+            self.world = edit.apply(self.world) or self.world
+        except BaseException:
+            if edit.in_place and self.has_room:
+                self._restore(self._snapshot_before(self.target))
+                self.settle()
+            raise
+        self._forget_after(self.now)
+        self._entries.append(Entry(self.world.generation, edit, joined and self._applied > 0))
+        self._edit_bytes += EDIT_BYTES + edit.cell_bytes
+        self._applied = self._kept = len(self._entries)
+        self.target = self.now
+        self._snapshot_if_due()
+
+    def seek(self, generation: int) -> None:
+        """To the nearest generation on the timeline, after its edits."""
+        self.target = self._at(min(max(generation, self.start.generation), self.end))
+
+    def reset(self) -> None:
+        """To the first generation as it was edited. Later edits are undone."""
+        self.seek(self.start.generation)
+        self._kept = self.target.edits
+
+    def undo(self) -> None:
+        """To just before the last edit."""
+        if self.can_undo:
+            index = self.target.edits - 1
+            while index > self.start.edits and self._entries[index].joined:
+                index -= 1
+            self._kept, self.target = index, Moment(self._entries[index].generation, index)
+
+    def redo(self) -> None:
+        """To just after the first edit that is undone."""
+        if self.can_redo:
+            self._kept += 1
+            while self.can_redo and self._entries[self._kept].joined:
+                self._kept += 1
+            self.target = Moment(self._entries[self._kept - 1].generation, self._kept)
+
+    def settle(self) -> None:
+        while not self.settled:
+            self.catch_up(self.target.generation)
+
+    def catch_up(self, most_steps: int) -> int:
+        """Does a piece of the way to the target, and returns how many steps that took."""
+        try:
+            return self._catch_up(most_steps)
+        except BaseException:
+            self.target = self.now
+            raise
+        finally:
+            self._reached = max(self._reached, self.world.generation)
+
+    def _catch_up(self, most_steps: int) -> int:
+        if self.has_room:
+            nearest = self._snapshot_before(self.target)
+            if not nearest <= self.now <= self.target:
+                self._restore(nearest)
+        stop, steps = self.target.generation, 0
+        if self._applied < self.target.edits:
+            stop, edit, _ = self._entries[self._applied]
+            if stop == self.world.generation:
+                self.world = edit.apply(self.world) or self.world
+                self._applied += 1
+        if stop > self.world.generation:
+            self.world.step(steps := min(most_steps, stop - self.world.generation))
+        self._snapshot_if_due()
+        return steps
+
+    def _at(self, generation: int) -> Moment:
+        edits = bisect_right(self._entries, generation, 0, self._kept, key=lambda e: e.generation)
+        return Moment(generation, edits)
+
+    def _snapshot_before(self, moment: Moment) -> Moment:
+        return max(taken for taken in self._snapshots if taken <= moment)
+
+    def _restore(self, moment: Moment) -> None:
+        snapshot, (first, end) = self._snapshots[moment], sorted((moment.edits, self._applied))
+        in_place = all(entry.edit.in_place for entry in self._entries[first:end])
+        if in_place and snapshot.dynamics == self.world.dynamics:
+            self.world.restore(snapshot)
+        else:
+            self.world = snapshot.copy()
+        self._applied = moment.edits
+
+    def _forget_after(self, moment: Moment) -> None:
+        self._drop_entries(slice(moment.edits, None))
+        self._snapshots = {at: world for at, world in self._snapshots.items() if at <= moment}
+        self._reached = moment.generation
+
+    def _drop_entries(self, which: slice) -> None:
+        self._edit_bytes -= sum(EDIT_BYTES + e.edit.cell_bytes for e in self._entries[which])
+        del self._entries[which]
+
+    @property
+    def _spacing(self) -> int:
+        least, most = GENERATIONS_APART
+        return min(max(UPDATES_APART // (4 * self.world.device_bytes), least), most)
+
+    def _snapshot_if_due(self) -> None:
+        last, now = self._snapshot_before(self.now) if self.has_room else None, self.now
+        if (
+            last is None
+            or now.generation - last.generation >= self._spacing
+            or now.edits - last.edits >= EDITS_APART
+        ):
+            self._snapshot()
+        self._make_room(0)
+
+    def _snapshot(self) -> None:
+        """Skipped if the start leaves no room: replay from there is slower, and still exact."""
+        size = self.world.device_bytes
+        first = self._snapshots[self.start].device_bytes if self.has_room else 0
+        if first + size + self._edit_bytes <= self.budget:
+            self._make_room(size)
+            with suppress(TooLargeError):
+                self._snapshots[self.now] = self.world.copy()
+
+    def _make_room(self, size: int) -> None:
+        while len(self._snapshots) > 1 and (
+            self.used + size > self.budget or len(self._snapshots) + bool(size) > MOST_SNAPSHOTS
+        ):
+            del self._snapshots[self._least_missed()]
+        if self.settled and (self.used > self.budget or (self._entries and not self.has_room)):
+            self._start_here()
+
+    def _least_missed(self) -> Moment:
+        """Gaps may grow with their distance from now. The start always stays."""
+        moments, now = sorted(self._snapshots), self.world.generation
+        times = [*(moment.generation for moment in moments), max(self._reached, now)]
+
+        def loss(index: int) -> float:
+            return (times[index + 1] - times[index - 1]) / (abs(times[index] - now) + self._spacing)
+
+        return moments[min(range(1, len(moments)), key=loss)]
+
+    def _start_here(self) -> None:
+        """The edits alone have outgrown the budget, so the timeline begins again."""
+        self._drop_entries(slice(None))
+        self._snapshots, self._applied, self._kept = {}, 0, 0
+        self.target, self._reached = self.now, self.world.generation
+        self._snapshot()

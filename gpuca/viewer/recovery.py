@@ -1,0 +1,54 @@
+"""The folder where hand-drawn work goes when it is left unsaved."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from gpuca import World
+
+KEPT = 40
+STAMP = "%Y%m%d-%H%M%S"
+OURS = re.compile(r"(\d{8}-\d{6})-(.*)-(drawn|left)(?:-\d+)?\.npz")
+
+
+def folder() -> Path:
+    return Path(os.environ.get("GPUCA_RECOVERY") or user_state_path("gpuca", False) / "recovered")
+
+
+def unused_name(folder: Path, stem: str, ending: str) -> Path:
+    names = (folder / f"{stem}{f'-{n}' * (n > 1)}{ending}" for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def plain(name: str) -> str:
+    """A world's name as part of a file's."""
+    return re.sub(r"\W+", "-", Path(name).stem).strip("-")[:40] or "world"
+
+
+def recovered() -> list[Path]:
+    """The newest first."""
+    with suppress(OSError):
+        ours = (path for path in folder().iterdir() if OURS.fullmatch(path.name))
+        return sorted(ours, key=lambda path: -path.stat().st_mtime_ns)
+    return []
+
+
+def described(path: Path) -> tuple[str, str]:
+    """What a recovered file holds, and when it was kept."""
+    _, stamp, name, label, _ = OURS.split(path.name)
+    return f"{name}, as {label}", re.sub(r"(....)(..)(..)-(..)(..)..", r"\1-\2-\3 \4:\5", stamp)
+
+
+def keep(world: World, name: str, label: str) -> Path:
+    folder().mkdir(parents=True, exist_ok=True)
+    name = plain(OURS.sub(r"\2", name))
+    path = unused_name(folder(), f"{time.strftime(STAMP)}-{name}-{label}", ".npz")
+    world.save(path)
+    for old in recovered()[KEPT:]:
+        old.unlink(missing_ok=True)
+    return path
