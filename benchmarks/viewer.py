@@ -41,6 +41,7 @@ ROWS = (
     Row("sand", (320, 200)),
     Row("life", (4096, 4096)),
     Row("life", (16384, 16384)),
+    Row("volcano", (4096, 4096)),
     Row("life", (4096, 4096), path="fragment"),
     Row("life", (4096, 4096), MAX),
 )
@@ -88,6 +89,8 @@ def measure(row: Row) -> str:
         viewer.window.position = 0, 0
         run_for(viewer, WARM_UP_SECONDS * (5 if row.speed == MAX else 1))
         frames, steps = zip(*(run_for(viewer, ROUND_SECONDS) for _ in range(ROUNDS)), strict=True)
+        session.pointer = None  # its outline would lie over the world
+        run_for(viewer, 0.1)
         twin = row.load()
         twin.step(session.world.generation)
         if session.world.checksum() != twin.checksum() or not is_on_screen(session, twin):

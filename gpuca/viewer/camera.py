@@ -27,6 +27,8 @@ class Camera:
         """The pixels that the world may use."""
         self.zoom = Fraction(1)
         """Pixels a cell."""
+        self.furthest = ZOOMS[0]
+        """The least zoom that `zoom_by` goes to."""
         self.following = True
         """Whether the view is still as `fit` left it, and so may be fitted again."""
         # Exact, so that rounding to pixels does not grow as the view closes in.
@@ -64,7 +66,9 @@ class Camera:
 
     def zoom_by(self, notches: int, about: Point | None = None) -> None:
         """Closes in, or with negative notches draws back, keeping the cell at `about` in place."""
-        beyond = [zoom for zoom in ZOOMS if (zoom - self.zoom) * notches > 0]
+        beyond = [
+            zoom for zoom in ZOOMS if zoom >= self.furthest and (zoom - self.zoom) * notches > 0
+        ]
         if not beyond:
             return
         zoom = beyond[:notches][-1] if notches > 0 else beyond[notches:][0]

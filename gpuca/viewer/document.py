@@ -1,12 +1,16 @@
 """A world in the viewer: its name, its history, and the hand-drawn work that is not yet saved."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from gpuca import World
+from gpuca import TooLargeError, World
 from gpuca.formats.files import ending
 from gpuca.viewer import recovery
 from gpuca.viewer.history import Edit, History
+
+Result = TypeVar("Result")
 
 
 class Document:
@@ -33,13 +37,14 @@ class Document:
         self._fresh, self._drawn = True, None
         self.revision += 1
 
-    def change(self, action: Callable[[History], object], by_hand: bool = False) -> None:
+    def change(self, action: Callable[[History], Result], by_hand: bool = False) -> Result:
         """Anything else that moves the history. If `by_hand`, drawing goes on through it."""
         if self._fresh and not by_hand:
             self.history.settle()
-            self._fresh, self._drawn = False, self.world.copy()
+            with suppress(TooLargeError):  # then it is kept as it is left
+                self._fresh, self._drawn = False, self.world.copy()
         self.revision += 1
-        action(self.history)
+        return action(self.history)
 
     def save(self, path: Path) -> None:
         self.history.settle()

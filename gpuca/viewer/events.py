@@ -115,18 +115,17 @@ class Events:
         name, imgui_key = NAMED_KEYS.get(key, (letter_of(key), None))
         self._answered = bool(self._session.chooser and self._session.chooser.existing)
         command = bool(modifiers & COMMAND) and not modifiers & glfw.MOD_ALT
-        if name == "Esc" and self._session.chooser:
-            self._press(name)
+        chord = f"Ctrl+{'Shift+' * bool(modifiers & glfw.MOD_SHIFT)}{name}" if command else name
+        if chord == "Ctrl+Q" or (chord == "Esc" and self._session.chooser):
+            self._press(chord)
         elif self._interface.takes_keys or (name == "Esc" and self._interface.popup_open):
             if name.isalpha() and not imgui_key and (command or self._answered):
                 imgui_key = imgui.Key[f"KEY_{name}"]
             if imgui_key:
                 self._type(imgui_key, command, bool(modifiers & glfw.MOD_SHIFT))
             self._key = 0
-        elif command:
-            self._press(f"Ctrl+{'Shift+' * bool(modifiers & glfw.MOD_SHIFT)}{name}")
-        elif imgui_key:
-            self._press(name)
+        elif command or imgui_key:
+            self._press(chord)
 
     def _type(self, key: imgui.Key, command: bool, shift: bool) -> None:
         io, clipboard = self._interface.io, self._session.clipboard

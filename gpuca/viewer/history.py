@@ -1,5 +1,7 @@
 """One timeline for rewinding and for undo: sparse snapshots, and the edits between them."""
 
+import math
+import time
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,6 +37,10 @@ class Entry(NamedTuple):
     edit: Edit
     joined: bool
     """Whether it is undone with the one before, as the dabs of a stroke are."""
+
+
+class Overtime(Exception):
+    """Stops a call to `World.step` at a whole generation."""
 
 
 class History:
@@ -88,13 +94,20 @@ class History:
     def can_redo(self) -> bool:
         return self._kept < len(self._entries)
 
-    def advance(self, steps: int) -> None:
-        """Goes on through any edits that lie ahead, and forgets those that are undone."""
+    def advance(self, steps: int, deadline: float = math.inf) -> int:
+        """Goes on through any edits that lie ahead, and forgets those that are undone.
+
+        Returns how many steps it took: fewer, if `time.perf_counter` passes the deadline.
+        """
         self.settle()
         if self.can_redo:
             self._forget_after(Moment(self.end, self._kept))
-        self.target = self._at(self.world.generation + steps)
-        self.settle()
+        first = self.world.generation
+        self.target = self._at(first + steps)
+        while not self.settled:
+            if self.catch_up(steps, deadline) and time.perf_counter() > deadline:
+                self.target = self._at(self.world.generation)
+        return self.world.generation - first
 
     def edit(self, edit: Edit, joined: bool = False) -> None:
         """Applies it now, in place of all that came later. If it raises, nothing has changed."""
@@ -142,31 +155,36 @@ class History:
         while not self.settled:
             self.catch_up(self.target.generation)
 
-    def catch_up(self, most_steps: int) -> int:
+    def catch_up(self, most_steps: int, deadline: float = math.inf) -> int:
         """Does a piece of the way to the target, and returns how many steps that took."""
         try:
-            return self._catch_up(most_steps)
+            return self._catch_up(most_steps, deadline)
         except BaseException:
-            self.target = self.now
+            self.target, self._kept = self.now, max(self._kept, self._applied)
             raise
         finally:
             self._reached = max(self._reached, self.world.generation)
 
-    def _catch_up(self, most_steps: int) -> int:
+    def _catch_up(self, most_steps: int, deadline: float) -> int:
         if self.has_room:
             nearest = self._snapshot_before(self.target)
             if not nearest <= self.now <= self.target:
                 self._restore(nearest)
-        stop, steps = self.target.generation, 0
+        stop, first = self.target.generation, self.world.generation
         if self._applied < self.target.edits:
             stop, edit, _ = self._entries[self._applied]
-            if stop == self.world.generation:
+            if stop == first:
                 self.world = edit.apply(self.world) or self.world
                 self._applied += 1
-        if stop > self.world.generation:
-            self.world.step(steps := min(most_steps, stop - self.world.generation))
+
+        def watch() -> None:
+            if time.perf_counter() > deadline and self.world.generation > first:
+                raise Overtime
+
+        with suppress(Overtime):
+            self.world.step(min(most_steps, stop - first), watch)
         self._snapshot_if_due()
-        return steps
+        return self.world.generation - first
 
     def _at(self, generation: int) -> Moment:
         edits = bisect_right(self._entries, generation, 0, self._kept, key=lambda e: e.generation)

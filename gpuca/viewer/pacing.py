@@ -7,7 +7,7 @@ CATCH_UP_SECONDS = 0.04
 """After a slow frame the viewer makes up this much time, and forgets the rest."""
 BUSY_SECONDS = 0.03, 0.12
 """The least and the most that a frame may spend on steps, which keeps input live."""
-DEEPEST_PASS = 16
+DEEPEST_PASS, MOST_STEPS = 16, 1 << 16
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Pacing:
         allowed = min(max(4 * drawing, BUSY_SECONDS[0]), BUSY_SECONDS[1])
         if steps < self.affordable and seconds < allowed:
             return  # a short call is mostly overhead, and says little about a long one
-        fitting = max(1, int(min(steps * allowed / max(seconds, 1e-6), 4 * steps)))
+        fitting = max(1, int(min(steps * allowed / max(seconds, 1e-6), 4 * steps, MOST_STEPS)))
         self.affordable = fitting - fitting % DEEPEST_PASS or fitting
 
     def seconds_to_wait(self, now: float) -> float:

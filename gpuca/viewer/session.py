@@ -1,5 +1,6 @@
 """All that the viewer is and does, with no window in sight."""
 
+import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -14,7 +15,7 @@ from gpuca.palettes import NAMED, PaletteChoice
 from gpuca.placing import world_of
 from gpuca.scenes import SCENES
 from gpuca.viewer import capture, edits, recovery
-from gpuca.viewer.camera import Camera, Point
+from gpuca.viewer.camera import ZOOMS, Camera, Point
 from gpuca.viewer.chooser import Chooser
 from gpuca.viewer.clipboard import Clipboard, library_cells
 from gpuca.viewer.document import Document
@@ -26,6 +27,8 @@ from gpuca.viewer.tools import Tool, Tools
 
 PATTERN_SCALE = 16
 """The most pixels a cell at which an unbounded pattern is fitted."""
+FURTHEST_BRUSH = 16
+"""Cells a pixel. Further out, one stroke would have an unbounded world take gigabytes."""
 
 
 @dataclass(frozen=True)
@@ -113,10 +116,14 @@ class Session:
         try:
             while not self.history.settled and time.perf_counter() < deadline:
                 self.document.revision += 1
-                total += self._timed(lambda: self.history.catch_up(self.pacing.affordable), drawing)
+                total += self._timed(
+                    lambda: self.history.catch_up(self.pacing.affordable, deadline), drawing
+                )
             free = not total and self.history.settled and not self.chooser
             if free and (steps := self.pacing.steps_due(now)):
-                total = self._timed(lambda: self._advance(steps), drawing)
+                total = self._timed(
+                    lambda: self._advance(steps, deadline + BUSY_SECONDS[1]), drawing
+                )
                 self._record()
         except MISTAKES:
             self.pacing.pause()
@@ -130,10 +137,11 @@ class Session:
             self.pacing.took(steps, time.perf_counter() - started, drawing)
         return steps
 
-    def _advance(self, steps: int) -> int:
+    def _advance(self, steps: int, deadline: float = math.inf) -> int:
         self.tools.pour()
-        self.document.change(lambda history: history.advance(steps), by_hand=self.tools.painting)
-        return steps
+        return self.document.change(
+            lambda history: history.advance(steps, deadline), by_hand=self.tools.painting
+        )
 
     def step(self) -> None:
         self.pacing.pause()
@@ -174,7 +182,9 @@ class Session:
         x, y, width, height = extent = self.world.extent
         if not self.world.dynamics.grid.unbounded:
             self.camera.fit(extent)
+            self.camera.furthest = self.camera.zoom / 8
             return
+        self.camera.furthest = ZOOMS[0]
         dx, dy = (
             (side // 4 + 2) * is_open
             for side, is_open in zip((width, height), self.world.dynamics.grid.open, strict=True)
@@ -217,7 +227,13 @@ class Session:
         self._panning = hand or button == "middle"
         if not self._panning:
             self.history.settle()
-            self.camera.following &= not self.world.dynamics.grid.unbounded
+            if self.world.dynamics.grid.unbounded:
+                self.camera.following = False
+                selects = tools.tool is Tool.SELECT and button == "left"
+                if self.camera.zoom < 1 / FURTHEST_BRUSH and not selects and tools.stamp is None:
+                    raise ValueError(
+                        f"zoom in to 1:{FURTHEST_BRUSH} or closer to draw on an unbounded plane"
+                    )
             tools.press(self.camera.cell_at(point), button == "left")
 
     def move(self, point: Point) -> None:
@@ -341,10 +357,10 @@ class Session:
     def quit(self) -> None:
         """If unsaved work cannot be kept, says so and stays, the first time."""
         self.chooser = None
-        if not self._warned:
-            try:
-                self._keep_unsaved()
-            except OSError as error:
+        try:
+            self._keep_unsaved()
+        except OSError as error:
+            if not self._warned:
                 self._warned = True
                 raise OSError(f"{error}. Save it, or quit again to lose it") from None
         self.closing = True

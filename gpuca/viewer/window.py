@@ -59,6 +59,7 @@ def opened(
         earlier_threads = workers.foreign_threads()
         window = open_window()
         # Window.destroy would end GLFW, and with it any windows of the caller's own.
+        closing.callback(glfw.default_window_hints)
         closing.callback(glfw.poll_events)
         closing.callback(glfw.destroy_window, window._window)
         device = Device(window.ctx)

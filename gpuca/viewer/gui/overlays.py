@@ -47,8 +47,11 @@ def marks(session: Session, pictures: Pictures, pointing: bool) -> None:
         elif tools.tool is not Tool.PAN and within(session.world, spot):
             outline(session, spot)
         if session.panel_shown and within(session.world, spot):
-            size = tools.selection and f"{tools.selection.width:,} x {tools.selection.height:,}   "
-            badge(f"{size or ''}x {cell[0]}   y {cell[1]}", style.FAINT, camera.canvas, (1, 1))
+            size = (
+                tools.selection
+                and f"{tools.selection.width:,} x {tools.selection.height:,} selected     "
+            )
+            badge(f"{size or ''}({cell[0]}, {cell[1]})", style.FAINT, camera.canvas, (1, 1))
     canvas.pop_clip_rect()
 
 

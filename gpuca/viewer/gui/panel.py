@@ -9,6 +9,7 @@ from gpuca.viewer.gui import style, transport, widgets
 from gpuca.viewer.gui.pictures import Pictures
 from gpuca.viewer.gui.shelf import Shelf
 from gpuca.viewer.gui.widgets import em, packed
+from gpuca.viewer.meters import Meters
 from gpuca.viewer.notices import MISTAKES, explain
 from gpuca.viewer.session import Session
 from gpuca.viewer.swatches import swatches_of
@@ -110,11 +111,13 @@ def looks(session: Session) -> None:
 class RuleBox:
     def __init__(self) -> None:
         self._text = self._rule = self._error = ""
+        self._meters: Meters | None = None
+        """Tells one opened world from the next, without keeping it alive."""
 
     def show(self, session: Session) -> None:
-        if session.world.rule != self._rule:
+        if session.world.rule != self._rule or session.meters is not self._meters:
             self._text = self._rule = session.world.rule
-            self._error = ""
+            self._error, self._meters = "", session.meters
         imgui.align_text_to_frame_padding()
         widgets.text("Rule", style.FAINT)
         imgui.same_line(spacing=em(0.6))
