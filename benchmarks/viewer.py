@@ -1,11 +1,9 @@
 """The viewer's frame rates, in a real window under Xvfb. Arguments pick rows by name."""
 
 import os
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from statistics import median
 from typing import NamedTuple
 
@@ -14,6 +12,7 @@ import numpy as np
 from PIL import ImageGrab
 
 import gpuca
+from benchmarks.display import virtual_display
 from gpuca.geometry import Size
 from gpuca.viewer.pacing import MAX, Speed
 from gpuca.viewer.session import Session, Settings
@@ -48,18 +47,6 @@ ROWS = (
 HARDWARE_ROWS = (Row("life", (65536, 65536)),)
 
 
-@contextmanager
-def virtual_display(size: str = "1400x900") -> Iterator[str]:
-    """Runs Xvfb, and gives its name."""
-    command = f"Xvfb -displayfd 1 -screen 0 {size}x24 -nolisten tcp -noreset".split()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            yield f":{server.stdout.readline().strip()}"
-        finally:
-            server.terminate()
-
-
 def run_for(viewer: Viewer, seconds: float) -> tuple[float, float]:
     """Frames a second, and generations a second."""
     started, first, frames = time.perf_counter(), viewer.session.world.generation, 0
@@ -79,7 +66,7 @@ def is_on_screen(session: Session, world: gpuca.World) -> bool:
     cells = camera.cells_of(box)
     wanted = world.render(region=cells, fit=camera.pixels_of(cells)[2:])[: box.height, : box.width]
     shown = ImageGrab.grab((*box[:2], box.right, box.bottom), xdisplay=os.environ["DISPLAY"])
-    return camera.canvas.overlap(box) == box and np.array_equal(shown, wanted)
+    return camera.canvas.overlap(box) == box and np.array_equal(np.asarray(shown), wanted)
 
 
 def measure(row: Row) -> str:

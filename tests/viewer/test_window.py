@@ -1,129 +1,248 @@
 import os
-import re
 import subprocess
 import sys
+import textwrap
 from contextlib import ExitStack
+from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import ImageGrab
 
 import gpuca
+from benchmarks.display import virtual_display
+from gpuca.viewer import recovery
 from tests.support import eventually, python
+from tests.viewer.desktop import Desktop, set_resources
+
+TIMELINE_START, NEXT_BUTTON, PATTERNS_TAB, FIRST_PATTERN = "13 129", "206 72", "150 478", "150 509"
+"""Places on a Life world's panel."""
+OLD_DRIVER = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
 
 
 @pytest.fixture(scope="module")
 def display():
-    command = [
-        "Xvfb",
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        "1400x900x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
-
-
-class Viewer:
-    def __init__(self, display, process):
-        self.display, self.process = display, process
-        found = eventually(lambda: self.xdotool("search", "--onlyvisible", "--name", "generation"))
-        self.window = found.split()[0]
-        self.xdotool("windowmove", "--sync", self.window, 0, 0)
-        self.xdotool("windowfocus", "--sync", self.window)
-
-    def xdotool(self, *words):
-        assert self.process.poll() is None
-        command, environment = (
-            ["xdotool", *map(str, words)],
-            {**os.environ, "DISPLAY": self.display},
-        )
-        return subprocess.run(
-            command, env=environment, capture_output=True, text=True, timeout=60
-        ).stdout
-
-    def title(self):
-        return self.xdotool("getwindowname", self.window)
-
-    def number(self, name):
-        return int(re.search(rf"{name} (\d+)", self.title())[1])
-
-    def press(self, key, title=""):
-        self.xdotool("key", key)
-        eventually(lambda: title in self.title())
-
-    def shows(self, world, scale, x=0, y=0):
-        wanted = world.render(scale)
-        box = x, y, x + wanted.shape[1], y + wanted.shape[0]
-        eventually(lambda: np.array_equal(ImageGrab.grab(box, xdisplay=self.display), wanted))
+    with virtual_display() as name:
+        yield name
 
 
 @pytest.fixture
-def view(display):
-    def view(line, **environment):
-        command = [sys.executable, "-m", "gpuca", "view", *line.split()]
-        process = subprocess.Popen(command, env={**os.environ, "DISPLAY": display, **environment})
+def launch(display):
+    def launch(*words, **environment):
+        environment = {**os.environ, "DISPLAY": display, **environment}
+        process = subprocess.Popen(
+            [sys.executable, *words], env=environment, stdout=subprocess.PIPE
+        )
         cleanup.enter_context(process)
         cleanup.callback(process.kill)
-        return Viewer(display, process)
+        return Desktop(display, process)
 
     with ExitStack() as cleanup:
-        yield view
+        yield launch
 
 
-def test_life(view, path):
-    viewer, world = view(f"--path {path}"), gpuca.load("life")
+@pytest.fixture
+def view(launch):
+    return lambda line, **environment: launch("-m", "gpuca", "view", *line.split(), **environment)
+
+
+def pixel(x, y):
+    """Of a cell of a fitted 320x200 world."""
+    return f"{311 + 3 * x} {101 + 3 * y}"
+
+
+def life_at(generation):
+    world = gpuca.load("life")
+    world.step(generation)
+    return world
+
+
+def test_playing_and_rewinding(view, path):
+    viewer = view(f"--path {path}")
     eventually(lambda: viewer.number("generation") > 2)
-    viewer.press("space", "paused")
-    world.step(viewer.number("generation"))
-    viewer.shows(world, 4)
-
-    viewer.press("n", f"generation {world.generation + 1} ")
-    world.step()
-    viewer.shows(world, 4)
-
-    viewer.press("r")
-    viewer.shows(gpuca.load("life", seed=1), 4)
-    viewer.press("s")
-    viewer.shows(gpuca.load("square"), 4)
-    viewer.press("c", "population 0 ")
-
-    world.clear()
-    for state in 1, 0, 1:
-        viewer.xdotool("mousemove", 4 * 100 + 3, 4 * 7, "click", 1)
-        world.write([[state]], 100, 7)
-        viewer.shows(world, 4)
-    viewer.xdotool("windowsize", viewer.window, 700, 500)
-    viewer.shows(world, 2, 30, 50)
-
-    viewer.press("space", "50 ms")
-    viewer.press("1", " 800 ms")
-    viewer.press("9", " 0 ms")
-    viewer.press("0", "single step")
-    viewer.press("n", f"generation {viewer.number('generation') + 1} ")
-    viewer.xdotool("key", "Escape")
-    assert viewer.process.wait(60) == 0
+    for key, title in (
+        ("plus", "30 steps a s"),
+        ("1", "1.25 steps"),
+        ("9", "1 step a f"),
+        ("m", "max"),
+    ):
+        viewer.do(f"key {key}", title)
+    eventually(lambda: viewer.number("generation") > 2000)
+    viewer.do("key space", "paused")
+    last = viewer.number("generation")
+    viewer.shows(life_at(last).render(3))
+    viewer.do("key b b n", f"generation {last - 1} ")
+    viewer.shows(life_at(last - 1).render(3))
+    viewer.do(
+        f"mousemove 200 129 mousedown 1 mousemove {TIMELINE_START} mouseup 1", "generation 0 "
+    )
+    viewer.do(f"mousemove {NEXT_BUTTON} click 1", "generation 1 ")
+    viewer.shows(life_at(1).render(3))
+    viewer.do("key End", f"generation {last} ")
+    viewer.do("key Home r", "generation 0 ")
+    viewer.shows(gpuca.load("life", seed=1).render(3))
+    viewer.do("key s")
+    viewer.shows(gpuca.load("square").render(3))
+    viewer.do("key space 0", "single step")
+    viewer.quit()
+    assert not recovery.recovered()
 
 
-@pytest.mark.parametrize(
-    "driver", [{}, {"MESA_GL_VERSION_OVERRIDE": "4.1", "MESA_GLSL_VERSION_OVERRIDE": "410"}]
-)
+def test_drawing_the_clipboard_and_recovery(view, path):
+    gpuca.Life(gpuca.Blank(320, 200)).save("blank.npz")
+    viewer, world = view(f"blank.npz --path {path}"), gpuca.load("blank.npz")
+    viewer.do(f"mousemove {pixel(10, 7)} mousedown 1 mousemove {pixel(300, 7)} mouseup 1")
+    viewer.do(f"mousemove {pixel(20, 7)} click 1", "population 290 | paused")
+    viewer.do("key ctrl+z", "population 291 ")
+    viewer.do("key ctrl+z ctrl+y ctrl+shift+z", "population 290 ")
+    world.fill(1, (10, 7, 291, 1))
+    world.write([[0]], 20, 7)
+
+    viewer.do(f"key v mousemove {pixel(18, 5)} mousedown 1 mousemove {pixel(23, 9)} mouseup 1")
+    viewer.do("key ctrl+c Escape")
+    eventually(lambda: viewer.run("xclip", "-o", "-selection", "clipboard").endswith("2ob3o!\n"))
+    viewer.run("xclip", "-selection", "clipboard", input="bo$2bo$3o!", stdout=subprocess.DEVNULL)
+    eventually(lambda: viewer.run("xclip", "-o", "-selection", "clipboard") == "bo$2bo$3o!")
+    viewer.do(f"key ctrl+v period mousemove {pixel(100, 100)}")
+    eventually(lambda: viewer.grab(608, 398, 7, 7)[..., 0].max() > 150)  # the preview
+    viewer.do("click 1", "population 295 ")
+    world.place("glider", 99, 99, rotate=90)
+    viewer.do(f"mousemove {PATTERNS_TAB} click 1 mousemove {FIRST_PATTERN} click 1")
+    viewer.do(f"mousemove {pixel(51, 51)} click 1 click 3", "population 299 ")
+    world.place("block", 50, 50)
+    viewer.shows(world.render(3))
+    viewer.quit()
+    assert [gpuca.load(path).checksum() for path in recovery.recovered()] == [world.checksum()]
+
+
+def test_zooming_panning_and_resizing(view):
+    gpuca.load("life", (1920, 1200)).save("large.npz")
+    viewer, world = view("large.npz"), gpuca.load("large.npz")
+    viewer.shows(world.render(fit=(960, 600)))
+    viewer.do("mousemove 400 200 click 4")
+    viewer.shows(world.render(region=(90, 100, 500, 400)), 310, 100)
+    viewer.do("key f")
+    viewer.do("key i i i i i i")
+    middle = 960 - 20, 600 - 20, 40, 40
+    viewer.shows(world.render(8, region=middle, grid=True), 790 - 160, 400 - 160)
+    viewer.do("mousemove 600 400 mousedown 2 mousemove 640 370 mouseup 2 key t t t t t")
+    viewer.shows(world.render(8, region=middle, palette="classic"), 790 - 120, 400 - 190)
+    viewer.do("key t t f Tab")
+    viewer.do(f"windowsize {viewer.window} 700 500")
+    viewer.shows(world.render(fit=(640, 400)), 30, 50)
+
+
+def test_files_and_rules(view, tmp_path):
+    Path("50%s ## \N{LATIN SMALL LETTER E WITH ACUTE}.rle").write_text("x = 3, y = 1\n3o!")
+    Path("bad.rle").write_text("x = 3, y = 1\n3o?!")
+    Path("mine.rle").write_text("precious")
+    viewer = view("glider")
+    viewer.drop(next(tmp_path.glob("50*")))
+    eventually(lambda: "population 3 | paused" in viewer.title())
+    viewer.drop(tmp_path / "bad.rle")
+    viewer.shows_an_error(300, 0, 980, 60)
+
+    viewer.enter("ctrl+l", "B9/Scrs%n")
+    viewer.shows_an_error(0, 410, 300, 50)
+    viewer.enter("ctrl+l", "highlife")
+    eventually(lambda: "B36/S23 | generation 0 | population 3 " in viewer.title())
+
+    viewer.enter("ctrl+s", "mine.rle")
+    viewer.do("key n Escape n", "generation 1 ")
+    assert Path("mine.rle").read_text() == "precious"
+    viewer.enter("ctrl+s", "mine.rle")
+    viewer.do("key y", "mine.rle")
+    assert gpuca.load("mine.rle").to_numpy().tolist() == [[1]] * 3
+    viewer.enter("ctrl+r", "film")
+    viewer.do("key n F12 ctrl+r F1 Escape")
+    viewer.enter("ctrl+o", "bad.rle")
+    viewer.shows_an_error(500, 400, 600, 300)
+    viewer.do("key Escape n", "generation 3 ")
+    viewer.quit()
+    assert Path("film.gif").exists() and Path("mine-2.png").exists()
+
+
+@pytest.mark.parametrize("driver", [{}, OLD_DRIVER], ids=["compute", "fragment"])
 def test_sand(view, driver):
     viewer, world = view("sand", **driver), gpuca.load("sand")
     eventually(lambda: viewer.number("generation") > 20)
-    viewer.press("space", "paused")
+    viewer.do("key space", "paused")
     world.step(viewer.number("generation"))
-    viewer.shows(world, 4)
+    viewer.shows(world.render(3))
+    viewer.do("key c", "population 0 ")
+    viewer.do("mousemove 400 200 mousedown 1 mousemove 900 300 mouseup 1")
+    eventually(lambda: viewer.number("population") > 800)
+    viewer.do("key ctrl+z ctrl+z")
+    viewer.shows(world.render(3))
 
-    viewer.press("c", "population 0 ")
-    viewer.xdotool("mousemove", 100, 100, "mousedown", 1, "mousemove", 900, 300, "mouseup", 1)
-    eventually(lambda: viewer.number("population") > 200)
+
+def test_with_no_arguments_it_opens_and_a_kill_loses_no_drawing(launch):
+    viewer = launch("-m", "gpuca")
+    viewer.do(f"key space c mousemove {pixel(9, 9)} click 1", "population 1 ")
+    viewer.process.terminate()
+    viewer.process.wait(60)
+    assert [gpuca.load(path).population for path in recovery.recovered()] == [1]
+
+
+def test_no_frame_reads_the_grid_and_a_paused_window_draws_none(display):
+    script = """
+        import gpuca
+        from gpuca.gpu import transfer
+        from gpuca.viewer.session import Settings
+        from gpuca.viewer.window import opened
+
+        transfer.download = None
+        with opened(lambda on: gpuca.load("life", device=on), "", False, Settings()) as viewer:
+            viewer.session.pacing.toggle_max()
+            while viewer.session.world.generation < 3000:
+                viewer.turn()
+            viewer.session.pacing.pause()
+            for _ in range(2):
+                before = viewer.window.frames
+                for _ in range(50):
+                    viewer.turn()
+            print(before > 5, viewer.window.frames - before)
+    """
+    assert python(script, DISPLAY=display).stdout == "True 0\n"
+
+
+def test_show_from_python_after_headless_work(launch):
+    script = """
+        import gpuca
+        world = gpuca.load("square")
+        world.step(2)
+        for _ in range(2):
+            world.show()
+            world.step()
+            print(world.generation, world.rule, world.checksum(), flush=True)
+    """
+    viewer, world = launch("-c", textwrap.dedent(script)), gpuca.load("square")
+    world.step(2)
+    viewer.shows(world.render(3))
+    viewer.do(f"mousemove {pixel(50, 50)} mousedown 1 mousemove {pixel(52, 50)} mouseup 1")
+    viewer.do("key n", "generation 3 ")
+    viewer.xdotool("key Escape")
+    world.fill(1, (50, 50, 3, 1))
+    world.step(2)
+    assert viewer.process.stdout.readline().decode() == f"4 B3/S23 {world.checksum()}\n"
+    viewer.find_window()
+    viewer.enter("ctrl+l", "Seeds")
+    viewer.quit()
+    world = gpuca.Life(world.to_numpy(), "Seeds")
+    world.step()
+    assert viewer.process.stdout.readline().decode() == f"5 B2/S {world.checksum()}\n"
+
+
+def test_a_dense_screen_doubles_the_interface_and_the_pointer_still_hits(view, display):
+    set_resources(display, "Xft.dpi: 192\n")
+    try:
+        viewer = view("square")
+    finally:
+        set_resources(display, "")
+    viewer.do(f"windowsize {viewer.window} 1300 800 key space s", "paused")
+    world = gpuca.load("square")
+    viewer.shows(world.render(2), 630, 200)
+    viewer.do("mousemove 700 300 click 1")
+    world.write([[1]], 35, 50)
+    viewer.shows(world.render(2), 630, 200)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from gpuca.viewer.swatches import swatches_of
 from gpuca.viewer.tools import MAX_BRUSH, Tool
 
 TOOL_KEYS = {"D": Tool.DRAW, "E": Tool.ERASE, "V": Tool.SELECT, "H": Tool.PAN}
-SWATCHES_ACROSS, SWATCH_ROWS = 8, 4
+SWATCHES_ACROSS, SWATCH_ROWS = 4, 4
 
 
 def heading(session: Session) -> None:
@@ -35,41 +35,38 @@ def heading(session: Session) -> None:
     )
 
 
+def paint_swatch(name: str, rgb: bytes, chosen: bool) -> None:
+    """Over the last item."""
+    (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    canvas, fill, rim = imgui.get_window_draw_list(), style.colour(int.from_bytes(rgb)), em(0.25)
+    for layer, colour in enumerate((style.TEXT, style.PANEL, fill) if chosen else (fill,)):
+        inset = (layer * rim + 1) // 2 - (layer == 2)
+        corners = (left + inset, top + inset), (right - inset, bottom - inset)
+        canvas.add_rect_filled(*corners, packed(colour), rim - layer)
+    ink = style.WELL if 2 * fill[0] + 5 * fill[1] + fill[2] > 4 else style.TEXT
+    name = widgets.shortened(name, right - left)
+    width, height = imgui.calc_text_size(name)
+    canvas.add_text(((left + right - width) // 2, (top + bottom - height) // 2), packed(ink), name)
+
+
 def swatches(session: Session) -> None:
     listed, colours = swatches_of(session.world), session.world.colours(session.palette)
     if len(listed) == 1:
         return
     rows, chosen = min(SWATCH_ROWS, -(-len(listed) // SWATCHES_ACROSS)), session.tools.swatch
-    height, spacing = em(1.6), imgui.get_style().item_spacing[1]
+    height, spacing = em(1.5), imgui.get_style().item_spacing[1]
+    imgui.push_font(None, style.FONT_SIZE - 2)
     if imgui.begin_child("swatches", (0, rows * (height + spacing) - spacing)):
-        width, canvas = (
-            widgets.share(min(SWATCHES_ACROSS, len(listed))),
-            imgui.get_window_draw_list(),
-        )
+        width = max(1, widgets.share(min(SWATCHES_ACROSS, len(listed))))
         for index, swatch in enumerate(listed):
             if index % SWATCHES_ACROSS:
                 imgui.same_line()
-            if imgui.invisible_button(str(index), (max(1, width), height)):
+            if imgui.invisible_button(str(index), (width, height)):
                 session.tools.dip(swatch.state)
-            (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-            inset = em(0.25) * (swatch == chosen)
-            if inset:
-                canvas.add_rect(
-                    (left + 1, top + 1),
-                    (right - 1, bottom - 1),
-                    packed(style.ACCENT),
-                    inset,
-                    thickness=inset / 2,
-                )
-            fill = packed(style.colour(int.from_bytes(colours[swatch.state].tobytes())))
-            canvas.add_rect_filled(
-                (left + inset, top + inset),
-                (right - inset, bottom - inset),
-                fill,
-                em(0.25) - inset / 2,
-            )
-            widgets.tip(swatch.name)
+            if imgui.is_item_visible():
+                paint_swatch(swatch.name, colours[swatch.state].tobytes(), swatch == chosen)
     imgui.end_child()
+    imgui.pop_font()
 
 
 def editing(session: Session) -> None:

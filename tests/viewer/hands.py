@@ -1,0 +1,16 @@
+"""Keys and strokes for a session that has no window."""
+
+from gpuca.viewer import bindings
+
+
+def keys(session, line):
+    for key in line.split():
+        bindings.press(session, key)
+        session.history.settle()
+
+
+def drag(session, *points, button="left"):
+    session.press(points[0], button)
+    for point in points[1:]:
+        session.move(point)
+    session.release()
