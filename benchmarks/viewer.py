@@ -76,7 +76,7 @@ def measure(row: Row) -> str:
         viewer.window.position = 0, 0
         run_for(viewer, WARM_UP_SECONDS * (5 if row.speed == MAX else 1))
         frames, steps = zip(*(run_for(viewer, ROUND_SECONDS) for _ in range(ROUNDS)), strict=True)
-        session.pointer = None  # its outline would lie over the world
+        session.mouse.pointer = None  # its outline would lie over the world
         run_for(viewer, 0.1)
         twin = row.load()
         twin.step(session.world.generation)

@@ -26,13 +26,6 @@ vec3 blend(uvec3 under, uvec3 over, uint weight) {
     return vec3((sum + 1u + (sum >> 8)) >> 8) / 255.0;
 }
 
-uint state_at(int x, int y) {
-    Cells cells = cells_at(x >> 5, y);
-    uint state = 0u;
-    for (int p = 0; p < SHOWN_PLANES; p++) state |= ((cells.plane[p] >> (x & 31)) & 1u) << p;
-    return state;
-}
-
 #if PARTIAL
 out uvec4 result;
 #else
@@ -43,38 +36,98 @@ out vec4 result;
 uniform usampler2D carry;
 uniform ivec2 rows;  // the world rows that this draw can reach
 
+const int TEXEL_CELLS = 32 * TEXEL_RUNS;
+
+// Up to 32 neighbouring columns of one texel. No two share a bit's place, so where they cross from
+// one run to the next they still fit one word:
+//
+//   run 0  abc.....      run 1  ......de      piece  abc...de
+struct Piece { int texel; uint covered[TEXEL_RUNS]; };
+
+int end_of_piece(int x, int end) { return min(min(x + 32, end), (x | (TEXEL_CELLS - 1)) + 1); }
+
+Piece piece_of(int x, int end) {
+    Piece piece;
+    int first = x & -TEXEL_CELLS;
+    piece.texel = (x >> 5) * STRIDE >> 2;
+    for (int r = 0; r < TEXEL_RUNS; r++)
+        piece.covered[r] = lowest(end - first - 32 * r) & ~lowest(x - first - 32 * r);
+    return piece;
+}
+
+// All other bits are 0, and so is a row from `end` on.
+Cells cells_of(Piece piece, int y, int end) {
+    uvec4 texels[RUN_TEXELS];
+    for (int t = 0; t < RUN_TEXELS; t++) texels[t] = texel_at(piece.texel + t, y - band_top);
+    Cells cells;
+    for (int p = 0; p < PLANES; p++) {
+        uint bits = 0u;
+        for (int r = 0; r < TEXEL_RUNS; r++)
+            bits |= texels[p >> 2][(r * STRIDE + p) & 3] & piece.covered[r];
+        cells.plane[p] = bits & all_if(y < end);
+    }
+    return cells;
+}
+
+// Of three rows at once, which saves a count and two turns of the loop.
+uint count_in(uint a, uint b, uint c) {
+    Sum sum = full_add(a, b, c);
+    return count_bits(sum.ones) + 2u * count_bits(sum.twos);
+}
+
 // The sum of the colours of the cells that are not 0, and their number.
 #if STATE_COUNT
 const uint states[STATE_COUNT] = uint[](STATE_LIST);  // all but 0
 uniform uvec3 state_colours[STATE_COUNT];
 
-uvec4 add_up(ivec2 across, ivec2 down) {
-    uint counts[STATE_COUNT];
-    for (int s = 0; s < STATE_COUNT; s++) counts[s] = 0u;
-    for (int run = across.x >> 5; 32 * run < across.y; run++) {
-        uint covered = lowest(across.y - 32 * run) & ~lowest(across.x - 32 * run);
-        for (int y = down.x; y < down.y; y++) {
-            Cells cells = cells_at(run, y);
-            for (int s = 0; s < STATE_COUNT; s++)
-                counts[s] += count_bits(in_state(cells, states[s]) & covered);
-        }
-    }
+uvec4 colours_in(Cells a, Cells b, Cells c) {
     uvec4 total = uvec4(0u);
-    for (int s = 0; s < STATE_COUNT; s++) total += counts[s] * uvec4(state_colours[s], 1u);
+    for (int s = 0; s < STATE_COUNT; s++) {
+        uint state = states[s];
+        uint count = count_in(in_state(a, state), in_state(b, state), in_state(c, state));
+        total += count * uvec4(state_colours[s], 1u);
+    }
     return total;
 }
 #else
-// With many states it is quicker to go cell by cell.
-uvec4 add_up(ivec2 across, ivec2 down) {
+// Of many states, only a few are in any one place. Each turn takes the first cell that is left,
+// and all the others in its state.
+uvec4 colours_in(Cells a, Cells b, Cells c) {
     uvec4 total = uvec4(0u);
-    for (int y = down.x; y < down.y; y++)
-        for (int x = across.x; x < across.y; x++) {
-            uint state = state_at(x, y);
-            total += uvec4(bytes_of(state), 1u) & all_if(state != 0u);
+    uvec3 left = uvec3(occupied(a), occupied(b), occupied(c));
+    do {
+        uvec3 first = left & -left;
+        first.yz &= all_if(left.x == 0u);
+        first.z &= all_if(left.y == 0u);
+        uint state = 0u;
+        for (int p = 0; p < SHOWN_PLANES; p++) {
+            uint bit = (a.plane[p] & first.x) | (b.plane[p] & first.y) | (c.plane[p] & first.z);
+            state |= uint(bit != 0u) << p;
         }
+        uvec3 same = left & uvec3(in_state(a, state), in_state(b, state), in_state(c, state));
+        total += count_in(same.x, same.y, same.z) * uvec4(bytes_of(state), 1u);
+        left ^= same;
+    } while (left != uvec3(0u));
     return total;
 }
 #endif
+
+uvec4 add_up(ivec2 across, ivec2 down) {
+    uvec4 total = uvec4(0u);
+    // Both loops test at their ends: llvmpipe runs the whole body even in the turn that leaves.
+    int x = across.x;
+    do {
+        int end = end_of_piece(x, across.y), y = down.x;
+        Piece piece = piece_of(x, end);
+        do {
+            Cells a = cells_of(piece, y, down.y), b = cells_of(piece, y + 1, down.y);
+            total += colours_in(a, b, cells_of(piece, y + 2, down.y));
+            y += 3;
+        } while (y < down.y);
+        x = end;
+    } while (x < across.y);
+    return total;
+}
 
 // A quotient of at most 255, rounded down: a float's guess is within one of it.
 uint quotient(uint above, uint below) {
@@ -89,12 +142,20 @@ vec3 shade(uvec4 total, uint area) {
 #if STATE_COUNT == 1
     uvec3 mean = state_colours[0];
 #else
-    uvec3 mean = uvec3(quotient(total.r, count), quotient(total.g, count), quotient(total.b, count));
+    uvec3 mean;
+    for (int i = 0; i < 3; i++) mean[i] = quotient(total[i], count);
 #endif
     return blend(empty, mean, weight);
 }
 #else
 uniform int scale;  // pixels a cell
+
+uint state_at(int x, int y) {
+    Cells cells = cells_at(x >> 5, y);
+    uint state = 0u;
+    for (int p = 0; p < SHOWN_PLANES; p++) state |= ((cells.plane[p] >> (x & 31)) & 1u) << p;
+    return state;
+}
 
 // `within` counts pixels from the cell's top-left one.
 vec3 mark(uint state, ivec2 within) {
@@ -102,8 +163,8 @@ vec3 mark(uint state, ivec2 within) {
     ivec2 out_by = abs(2 * within + 1 - scale);  // half pixels from the cell's centre
     int radius = scale - scale / 8;
     int inside = radius * (radius + 2) - out_by.x * out_by.x - out_by.y * out_by.y;
-    if (state != 0u)
-        return blend(empty, bytes_of(state), uint(255 * clamp(inside, 0, 4 * radius) / (4 * radius)));
+    uint weight = uint(255 * clamp(inside, 0, 4 * radius) / (4 * radius));
+    if (state != 0u) return blend(empty, bytes_of(state), weight);
     return blend(empty, GREY, 3 * max(out_by.x, out_by.y) < scale ? 96u : 0u);
 #elif GRID
     return blend(bytes_of(state), GREY, min(within.x, within.y) == 0 ? 64u : 0u);

@@ -6,16 +6,16 @@ from numpy.testing import assert_array_equal
 
 import gpuca
 from gpuca import reference
-from gpuca.palettes import NAMED, colour_table
+from gpuca.palettes import NAMED
 from gpuca.reference.picture import as_discs, with_grid
-from tests.support import drawn, sandpit, sizes, soup
+from tests.support import drawn, mixture, sandpit, sizes, soup
 
 KINDS = pytest.mark.parametrize(("kind", "grid"), [(gpuca.Life, soup), (gpuca.Sand, sandpit)])
 
 
 def assert_drawn_right(world, cells, **look):
     rgb = world.render(**look, palette="dusk")
-    colours = colour_table("dusk", world.states)
+    colours = world.colours("dusk")
     assert_array_equal(rgb, reference.picture(cells, colours, rgb.shape[1], rgb.shape[0]))
     return rgb.shape[1], rgb.shape[0]
 
@@ -30,7 +30,7 @@ def test_default_colours():
 def test_scaled_pictures_are_the_palette_of_each_cell(kind, grid):
     for scale, (width, height) in enumerate(sizes(0)):
         cells, scale = grid(width, height), scale % 3 + 1
-        wanted = colour_table(None, kind(cells).states)[cells].repeat(scale, 0).repeat(scale, 1)
+        wanted = kind(cells).colours()[cells].repeat(scale, 0).repeat(scale, 1)
         assert_array_equal(kind(cells).render(scale), wanted)
 
 
@@ -46,6 +46,27 @@ def test_fitted_pictures_and_regions_follow_the_reference(device, kind, grid, ba
         assert_drawn_right(world, cells, fit=fit)
     for look in {"scale": 3}, {"fit": (20, 20)}:
         assert_drawn_right(world, cells[17:120, 31:200], region=(31, 17, 169, 103), **look)
+
+
+@pytest.mark.parametrize("states", [3, 4, 8, 9, 30, 256])
+def test_shading_follows_the_reference_for_any_number_of_planes(states):
+    cells = mixture(f"23/3/{states}", 420, 90)
+    cells[20:70, 100:300] = 0
+    world = gpuca.Life(cells, f"23/3/{states}")
+    for width in 210, 61, 14, 12, 3:
+        assert_drawn_right(world, cells, fit=(width, 90))
+
+
+def test_shading_follows_the_reference_for_all_materials():
+    world = gpuca.load("volcano")
+    world.step(20)
+    for width in 160, 45, 7:
+        assert_drawn_right(world, world.to_numpy(), fit=(width, 200))
+
+
+def test_a_pixel_that_covers_more_changes_of_state_than_a_loop_has_turns():
+    cells = np.random.default_rng(0).integers(0, 256, (600, 600), np.uint8)
+    assert_drawn_right(gpuca.Life(cells, "23/3/256"), cells, fit=(1, 1))
 
 
 @KINDS
@@ -101,8 +122,10 @@ def test_impossible_pictures_are_refused(look):
 
 @pytest.mark.parametrize("name", NAMED)
 def test_named_palettes_tell_all_states_apart(name):
-    for states in (0, 1), (0, 6, 7, 14, 15):
-        assert len({tuple(colour_table(name, states)[state]) for state in states}) == len(states)
+    elements = gpuca.Sand([[0]], materials="elements")
+    for world in gpuca.Life([[0]]), gpuca.Life([[0]], "Star Wars"), gpuca.Sand([[0]]), elements:
+        colours = world.colours(name)[list(world.states)]
+        assert len(np.unique(colours, axis=0)) == len(world.states), world
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gpuca.viewer import edits
+from gpuca.viewer import edits, filing
 from gpuca.viewer.history import History
 from gpuca.viewer.notices import Notice
 from gpuca.viewer.session import Session
@@ -57,9 +57,12 @@ def copy(session: Session, _: str) -> None:
 SECTIONS = {
     "Time": (
         Binding("Space", "pause or go on", lambda s, _: s.pacing.toggle()),
-        Binding("N", "step once", lambda s, _: s.step(), repeats=True),
+        Binding("N", "step once", lambda s, _: s.playback.step(), repeats=True),
         Binding(
-            "B", "step back", lambda s, _: s.seek(s.history.target.generation - 1), repeats=True
+            "B",
+            "step back",
+            lambda s, _: s.playback.seek(s.history.target.generation - 1),
+            repeats=True,
         ),
         Binding("+ =", "faster", lambda s, _: s.pacing.faster()),
         Binding("-", "slower", lambda s, _: s.pacing.slower()),
@@ -71,8 +74,8 @@ SECTIONS = {
             "9 to 1",
         ),
         Binding("0", "single-step mode", lambda s, _: s.pacing.choose(0)),
-        Binding("Home", "reset to the start", lambda s, _: s.travel(History.reset)),
-        Binding("End", "to the timeline's end", lambda s, _: s.seek(s.history.end)),
+        Binding("Home", "reset to the start", lambda s, _: s.playback.travel(History.reset)),
+        Binding("End", "to the timeline's end", lambda s, _: s.playback.seek(s.history.end)),
     ),
     "Look": (
         Binding("", "zoom about the pointer", label="Wheel"),
@@ -81,8 +84,8 @@ SECTIONS = {
         Binding("I PageUp", "zoom in", lambda s, _: s.camera.zoom_by(1), repeats=True),
         Binding("O PageDown", "zoom out", lambda s, _: s.camera.zoom_by(-1), repeats=True),
         Binding("F", "fit and follow", lambda s, _: s.fit()),
-        Binding("G", "grid lines, close up", toggle("grid")),
-        Binding("T", "next theme", lambda s, _: s.next_theme()),
+        Binding("G", "grid lines, close up", lambda s, _: s.theme.toggle_grid()),
+        Binding("T", "next theme", lambda s, _: s.theme.next()),
         Binding("Tab", "show or hide the panel", toggle("panel_shown")),
         Binding("F11", "full screen", toggle("full_screen")),
     ),
@@ -106,11 +109,16 @@ SECTIONS = {
         Binding("S", "in Life: the square", lambda s, _: s.refill(edits.square())),
     ),
     "Edit": (
-        Binding("Ctrl+Z", "undo", lambda s, _: s.travel(History.undo, by_hand=True), repeats=True),
+        Binding(
+            "Ctrl+Z",
+            "undo",
+            lambda s, _: s.playback.travel(History.undo, by_hand=True),
+            repeats=True,
+        ),
         Binding(
             "Ctrl+Y Ctrl+Shift+Z",
             "redo",
-            lambda s, _: s.travel(History.redo, by_hand=True),
+            lambda s, _: s.playback.travel(History.redo, by_hand=True),
             repeats=True,
         ),
         Binding("Ctrl+A", "select all", lambda s, _: s.tools.select_all()),
@@ -124,11 +132,11 @@ SECTIONS = {
         Binding("Y", "flip top to bottom", lambda s, _: s.tools.transform(np.flipud)),
     ),
     "Files": (
-        Binding("Ctrl+O", "open, or drop a file here", lambda s, _: s.ask_to_open()),
+        Binding("Ctrl+O", "open, or drop a file here", lambda s, _: filing.ask_to_open(s)),
         Binding("Ctrl+Shift+O", "open the clipboard", lambda s, _: s.open_clipboard()),
-        Binding("Ctrl+S", "save", lambda s, _: s.ask_to_save()),
-        Binding("F12", "screenshot", lambda s, _: s.screenshot()),
-        Binding("Ctrl+R", "record, or stop", lambda s, _: s.toggle_recording()),
+        Binding("Ctrl+S", "save", lambda s, _: filing.ask_to_save(s)),
+        Binding("F12", "screenshot", lambda s, _: filing.screenshot(s)),
+        Binding("Ctrl+R", "record, or stop", lambda s, _: filing.toggle_recording(s)),
     ),
     "Viewer": (
         Binding("Ctrl+L", "type a rule", toggle("wants_rule")),

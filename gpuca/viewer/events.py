@@ -161,11 +161,11 @@ class Events:
         self._pointer = self._in_pixels(x, y)
         if self._held is None:
             self._interface.io.add_mouse_pos_event(*self._pointer)
-        self._session.move(self._pointer)
+        self._session.mouse.move(self._pointer)
 
     def _on_enter(self, inside: int) -> None:
         if not inside and self._held is None and not self._interface.busy:
-            self._session.pointer = None
+            self._session.mouse.pointer = None
             self._interface.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
 
     def _on_button(self, button: int, action: int, _modifiers: int) -> None:
@@ -175,7 +175,7 @@ class Events:
         if self._held is not None:
             if button == self._held and not down:
                 self._held = None
-                session.release()
+                session.mouse.release()
             return
         on_world = down and not interface.covers(self._pointer)
         if not on_world or interface.busy:
@@ -186,7 +186,7 @@ class Events:
             self._settle()
         else:
             self._held = button
-            session.press(self._pointer, BUTTONS[button])
+            session.mouse.press(self._pointer, BUTTONS[button])
 
     def _on_wheel(self, across: float, down: float) -> None:
         if self._interface.covers(self._pointer):

@@ -8,7 +8,7 @@ import numpy as np
 from gpuca import Region, Sand
 from gpuca.shapes import Cell
 from gpuca.viewer import edits
-from gpuca.viewer.clipboard import Clipboard, check_size
+from gpuca.viewer.clipboard import Clipboard, check_size, library_cells
 from gpuca.viewer.document import Document
 from gpuca.viewer.edits import Cells
 from gpuca.viewer.swatches import Swatch, swatches_of
@@ -70,6 +70,10 @@ class Tools:
     def dip(self, state: int) -> None:
         self._state = state
         self.take(Tool.DRAW)
+
+    def pick_stamp(self, name: str) -> None:
+        edits.as_life(self._document.world)
+        self.stamp = library_cells(name)
 
     def next_swatch(self) -> None:
         swatches = swatches_of(self._document.world)

@@ -16,8 +16,10 @@ from gpuca.gpu import binding, workers
 from gpuca.gpu.device import claim_process
 from gpuca.gpu.discovery import matches
 from gpuca.palettes import PaletteChoice
+from gpuca.viewer import x11
 from gpuca.viewer.edits import within
 from gpuca.viewer.events import Events, SystemClipboard
+from gpuca.viewer.following import follow
 from gpuca.viewer.gui import style
 from gpuca.viewer.gui.interface import Interface, canvas_of
 from gpuca.viewer.session import Session, Settings
@@ -62,6 +64,7 @@ def opened(
         closing.callback(glfw.default_window_hints)
         closing.callback(glfw.poll_events)
         closing.callback(glfw.destroy_window, window._window)
+        closing.enter_context(x11.errors_ignored())
         device = Device(window.ctx)
         closing.callback(device.close)
         if not device.hardware:
@@ -107,15 +110,16 @@ class Viewer:
         if 0 < across < width or 0 < down < height:
             window.size = min(width, across), min(height, down * 19 // 20)
         glfw.set_window_size_limits(window._window, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
+        window.fbo.depth_mask = False  # or each clear would fill a buffer that nothing reads
         window.visible = True
 
     def run(self) -> None:
         session = self.session
         while not session.closing:
             self.turn()
-            wait = min(session.pacing.seconds_to_wait(time.monotonic()), WAKE_SECONDS)
-            if wait > 0 and session.history.settled and not self._stale:
-                glfw.wait_events_timeout(wait)
+            wait = WAKE_SECONDS if session.chooser else session.playback.seconds_to_wait()
+            if wait > 0 and not self._stale:
+                glfw.wait_events_timeout(min(wait, WAKE_SECONDS))
 
     def turn(self) -> None:
         """Takes the input and the steps that are due, and draws a frame if anything has changed."""
@@ -129,8 +133,9 @@ class Viewer:
         if session.full_screen != window.fullscreen:
             window.fullscreen = session.full_screen
         notice = session.notice
-        with session.reporting():
-            steps = session.tick(time.monotonic(), self._drawing)
+        if not session.chooser:  # what is about to be saved stands still
+            with session.reporting():
+                steps = session.playback.tick(time.monotonic(), self._drawing)
         if session.notice and session.notice.expired:
             session.notice = None
         changed = revision != session.document.revision or notice is not session.notice
@@ -143,7 +148,7 @@ class Viewer:
         session, interface, started = self.session, self._interface, time.perf_counter()
         hurried = session.pacing.running or not session.history.settled
         recounted = session.meters.count(session.world, session.document.revision, hurried)
-        session.frame_view(interface.canvas)
+        follow(session.camera, session.world, interface.canvas)
         interface.lay_out()
         if min(size) > 0:
             self._draw_world(size)
@@ -170,12 +175,14 @@ class Viewer:
         cells = within(world, camera.visible)
         if cells and camera.zoom < 1 and world.dynamics.grid.unbounded:
             # Far out, most of the plane is empty, and may be wider than a region can be.
-            red, green, blue = world.colours(session.palette)[0] / 255
+            red, green, blue = world.colours(session.theme.palette)[0] / 255
             target.clear(red, green, blue, 1, viewport=viewport(camera.pixels_of(cells)))
             cells = cells.overlap(world.extent)
         if cells:
-            pixels, grid = camera.pixels_of(cells), session.grid and camera.zoom >= GRID_SCALE
+            pixels, grid = camera.pixels_of(cells), session.theme.grid and camera.zoom >= GRID_SCALE
             region = camera.cells_of(pixels)
-            world.draw(target, viewport(pixels), region=region, palette=session.palette, grid=grid)
+            world.draw(
+                target, viewport(pixels), region=region, palette=session.theme.palette, grid=grid
+            )
         if camera.canvas.x:
             target.clear(*style.PANEL, viewport=(0, 0, camera.canvas.x, size[1]))

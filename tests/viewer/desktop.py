@@ -68,7 +68,7 @@ class Desktop:
         assert self.process.wait(60) == 0
 
     def drop(self, path):
-        """Plays a file manager's part in the XDND protocol."""
+        """Plays a file manager's part in the XDND protocol, and is gone before the last reply."""
         with closing(Display(self.display)) as server:
             atom, target = (
                 server.intern_atom,
@@ -88,6 +88,7 @@ class Desktop:
             asked.requestor.change_property(
                 asked.property, uris, 8, f"{path.as_uri()}\r\n".encode()
             )
+            source.destroy()
             fields = "time", "requestor", "selection", "target", "property"
             asked.requestor.send_event(
                 event.SelectionNotify(**{f: getattr(asked, f) for f in fields})

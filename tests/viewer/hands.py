@@ -10,7 +10,7 @@ def keys(session, line):
 
 
 def drag(session, *points, button="left"):
-    session.press(points[0], button)
+    session.mouse.press(points[0], button)
     for point in points[1:]:
-        session.move(point)
-    session.release()
+        session.mouse.move(point)
+    session.mouse.release()

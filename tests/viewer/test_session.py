@@ -6,8 +6,9 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import gpuca
-from gpuca.viewer import bindings, recovery
+from gpuca.viewer import bindings, filing, recovery
 from gpuca.viewer.chooser import Chooser
+from gpuca.viewer.following import follow
 from gpuca.viewer.meters import Meters
 from tests.support import CHECKOUT, python
 from tests.viewer.hands import drag, keys
@@ -22,7 +23,7 @@ def choose(session, key, name):
     keys(session, key)
     session.chooser.name = name
     with session.reporting():
-        session.answer(Chooser.submit)
+        filing.answer(session, Chooser.submit)
 
 
 def test_a_scene_opens_running_and_a_pattern_paused(session):
@@ -71,8 +72,8 @@ def test_saving_asks_before_it_replaces(session):
     assert session.chooser.existing.name == "mine.rle"
     keys(session, "Esc")
     assert Path("mine.rle").read_text() == "precious"
-    session.answer(Chooser.submit)
-    session.answer(Chooser.replace)
+    filing.answer(session, Chooser.submit)
+    filing.answer(session, Chooser.replace)
     assert gpuca.load("mine.rle").checksum() == session.world.checksum() and not session.chooser
 
 
@@ -144,16 +145,16 @@ def test_the_view_follows_a_pattern_until_the_user_moves_it(session_of):
     for line, in_view in ("F", True), ("Left", False):
         keys(session, line)
         session.history.advance(1000)
-        session.frame_view(session.camera.canvas)
+        follow(session.camera, session.world, session.camera.canvas)
         assert bool(session.camera.visible.overlap(session.world.extent)) == in_view
 
 
 def test_ticks_run_the_world_and_carry_out_a_rewind(session):
     keys(session, "9 Space")
-    assert [session.tick(now) for now in range(4)] == [0, 1, 1, 1]
-    session.seek(1)
+    assert [session.playback.tick(now) for now in range(4)] == [0, 1, 1, 1]
+    session.playback.seek(1)
     while not session.history.settled:
-        session.tick(5)
+        session.playback.tick(5)
     assert (session.world.generation, session.pacing.running) == (1, False)
 
 
@@ -182,11 +183,11 @@ def test_any_key_at_any_time_works_or_says_why(session_of, source):
         keys(session, key)
         with session.reporting():
             drag(session, *random.integers(0, 200, (2, 2)).tolist())
-        session.frame_view(session.camera.canvas)
+        follow(session.camera, session.world, session.camera.canvas)
     checksum, generation = session.world.checksum(), session.world.generation
-    session.seek(0)
+    session.playback.seek(0)
     session.history.settle()
-    session.seek(generation)
+    session.playback.seek(generation)
     session.history.settle()
     assert session.world.checksum() == checksum
 

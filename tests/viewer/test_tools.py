@@ -41,14 +41,14 @@ def test_sand_pours_into_empty_cells_while_held_and_the_other_button_erases(sess
     world = gpuca.Sand(gpuca.Blank(200, 200))
     world.fill(7, (0, 100, 200, 100))
     session = session_of(world)
-    session.press((100, 99), "left")
+    session.mouse.press((100, 99), "left")
     first = world.population
     assert world.counts()[7] == 20000 < first
-    session.move((100, 20))
+    session.mouse.move((100, 20))
     stroked = world.population
     for _ in range(20):
-        session.step()
-    session.release()
+        session.playback.step()
+    session.mouse.release()
     assert world.population > stroked
     drag(session, (100, 102), button="right")
     assert world.counts()[7] < 20000
@@ -124,9 +124,14 @@ def test_cut_gives_rle_and_pasted_rle_adds_its_live_cells(session_of):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "no text"), ("hello", "no known pattern"), ("x=1,y=1\nC!", "state"), ("x=0,y=0\n!", "no live"),
-     ("x=1,y=1\no99999$99999bo!", "too many")],
-)  # fmt: skip
+    [
+        ("", "no text"),
+        ("hello", "no known pattern"),
+        ("x=1,y=1\nC!", "state"),
+        ("x=0,y=0\n!", "no live"),
+        ("x=1,y=1\no99999$99999bo!", "too many"),
+    ],
+)
 def test_a_bad_paste_says_why(session_of, text, message):
     session = session_of(blank())
     session.clipboard.write(text)
@@ -146,7 +151,7 @@ def test_sand_is_copied_within_the_viewer(session_of):
 def test_the_library_stamps_anywhere_on_an_unbounded_plane(session_of):
     session = session_of(gpuca.load("block"))
     session.camera.pan(16 * 5000, 0)
-    session.pick_stamp("glider")
+    session.tools.pick_stamp("glider")
     x, y = session.camera.cell_at((400, 300))
     drag(session, (400, 300))
     assert x < -4000 and session.world.population == 9

@@ -2,6 +2,7 @@
 
 from slimgui import imgui
 
+from gpuca.viewer import filing
 from gpuca.viewer.bindings import SECTIONS
 from gpuca.viewer.chooser import Chooser
 from gpuca.viewer.gui import style, widgets
@@ -52,7 +53,7 @@ class FileBox:
         if widgets.button("Yes, replace it (Y)", width) or imgui.is_key_pressed(
             imgui.Key.KEY_Y, False
         ):
-            session.answer(Chooser.replace)
+            filing.answer(session, Chooser.replace)
         elif keep or imgui.is_key_pressed(imgui.Key.KEY_N, False):
             session.escape()
 
@@ -83,6 +84,6 @@ class FileBox:
         imgui.same_line()
         if widgets.button(chooser.verb, width, lit=True) or entered or done:
             self._focused = None
-            session.answer(Chooser.submit)
+            filing.answer(session, Chooser.submit)
         elif cancelled:
             session.escape()

@@ -68,17 +68,17 @@ class Interface:
         session, now = self._session, time.monotonic()
         self.io.delta_time, self._laid_out = max(now - self._laid_out, 1e-6), now
         session.panel_shown |= session.wants_rule
-        session.check_palette()
+        session.theme.suit(session.world)
         imgui.new_frame()  # type: ignore[no-untyped-call]
         if session.panel_shown:
             self._panel.show(session, self.canvas.x, bool(session.chooser or session.help_shown))
         session.wants_rule = False
-        session.check_palette()
+        session.theme.suit(session.world)
         if session.chooser:
             self._file_box.show(session, session.chooser)
         elif session.help_shown:
             dialogs.help_card(session)
-        pointing = session.pointer is not None and not self.covers(session.pointer)
+        pointing = session.mouse.pointer is not None and not self.covers(session.mouse.pointer)
         overlays.marks(session, self._pictures, pointing)
         overlays.notices(session)
         self.busy = imgui.is_any_item_active()

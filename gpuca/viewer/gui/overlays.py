@@ -31,12 +31,12 @@ def marks(session: Session, pictures: Pictures, pointing: bool) -> None:
     canvas.push_clip_rect(camera.canvas[:2], (camera.canvas.right, camera.canvas.bottom))
     if tools.selection:
         outline(session, tools.selection, 0.15)
-    if pointing and session.pointer:
-        cell = camera.cell_at(session.pointer)
+    if pointing and session.mouse.pointer:
+        cell = camera.cell_at(session.mouse.pointer)
         spot = Region(*cell, 1, 1)
         if tools.stamp is not None:
             cells = centred_on(cell, tools.stamp)
-            picture = pictures.stamp(tools.stamp, session.world.colours(session.palette))
+            picture = pictures.stamp(tools.stamp, session.world.colours(session.theme.palette))
             box = camera.pixels_of(cells)
             canvas.add_image(picture, box[:2], (box.right, box.bottom), col=packed(STAMP_TINT))
             outline(session, cells)

@@ -1,5 +1,7 @@
 """The panel at the window's left."""
 
+import math
+
 from slimgui import imgui
 
 from gpuca import Life
@@ -50,7 +52,7 @@ def paint_swatch(name: str, rgb: bytes, chosen: bool) -> None:
 
 
 def swatches(session: Session) -> None:
-    listed, colours = swatches_of(session.world), session.world.colours(session.palette)
+    listed, colours = swatches_of(session.world), session.world.colours(session.theme.palette)
     if len(listed) == 1:
         return
     rows, chosen = min(SWATCH_ROWS, -(-len(listed) // SWATCHES_ACROSS)), session.tools.swatch
@@ -79,15 +81,9 @@ def editing(session: Session) -> None:
         labels = {"Ctrl+C": "Copy", "Delete": "Delete", ">": "Turn", "X": "Flip x", "Y": "Flip y"}
         widgets.key_buttons(session, labels, off=off)
     else:
-        imgui.set_next_item_width(widgets.share(1))
-        name = widgets.printable(tools.swatch.name).replace("%", "%%").replace("##", "# #")
-        moved, size = imgui.slider_int(
-            "##brush", tools.size, 1, MAX_BRUSH,
-            f"{'eraser' if tools.tool is Tool.ERASE else name}, %d wide",
-            imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.NO_INPUT,
-        )  # fmt: skip
-        if moved:
-            tools.resize(size)
+        label = f"{'eraser' if tools.tool is Tool.ERASE else tools.swatch.name}, {tools.size} wide"
+        if (wanted := widgets.slider("brush", label, math.log(tools.size, MAX_BRUSH))) is not None:
+            tools.resize(round(MAX_BRUSH**wanted))
         widgets.tip("Brush size: [ and ]")
     swatches(session)
     off = ["Ctrl+Z"] * (not history.can_undo) + ["Ctrl+Y"] * (not history.can_redo)
@@ -97,12 +93,13 @@ def editing(session: Session) -> None:
 
 def looks(session: Session) -> None:
     half = widgets.share(2)
-    session.palette = (
-        widgets.choice("theme", session.theme, list(THEMES), half, " theme") or session.palette
+    session.theme.palette = (
+        widgets.choice("theme", session.theme.name, list(THEMES), half, " theme")
+        or session.theme.palette
     )
     widgets.tip("T: next theme")
     imgui.same_line()
-    widgets.key_buttons(session, {"G": "Grid", "F": "Fit"}, ["G"] * session.grid)
+    widgets.key_buttons(session, {"G": "Grid", "F": "Fit"}, ["G"] * session.theme.grid)
 
 
 class RuleBox:

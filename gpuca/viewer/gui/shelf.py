@@ -60,7 +60,7 @@ class Shelf:
             if imgui.is_item_clicked(imgui.MouseButton.RIGHT) or (clicked and not stamps):
                 session.open(name)
             elif clicked:
-                session.pick_stamp(name)
+                session.tools.pick_stamp(name)
             if imgui.is_item_visible():
                 picture, (rows, columns) = self._pictures.thumbnail(name)
                 cell = min(side / rows, em(2.8) / columns, em(0.3))

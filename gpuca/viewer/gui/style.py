@@ -18,7 +18,7 @@ def colour(code: int, alpha: float = 1) -> Colour:
 MARGIN, PANEL, WELL = colour(0x202329), colour(0x14161A), colour(0x0D0E11)
 RAISED, HOVERED, PRESSED = colour(0x262A32), colour(0x343A45), colour(0x414957)
 TEXT, FAINT, ERROR = colour(0xE6E9EE), colour(0x8D96A5), colour(0xFF8577)
-ACCENT, CHOSEN = colour(0x5CD6A4), colour(0x1F6B52)
+ACCENT, CHOSEN, FILLED = colour(0x5CD6A4), colour(0x1F6B52), colour(0x24493F)
 
 COLOURS = {
     TEXT: (Col.TEXT, Col.INPUT_TEXT_CURSOR),
@@ -30,7 +30,7 @@ COLOURS = {
         *(Col.BORDER, Col.SCROLLBAR_GRAB),
     ),
     PRESSED: (Col.BUTTON_ACTIVE, Col.HEADER_ACTIVE),
-    CHOSEN: (Col.HEADER, Col.TEXT_SELECTED_BG, Col.SLIDER_GRAB, Col.SLIDER_GRAB_ACTIVE),
+    CHOSEN: (Col.HEADER, Col.TEXT_SELECTED_BG),
     ACCENT: (Col.CHECK_MARK,),
     colour(0, 0): (Col.SCROLLBAR_BG, Col.NAV_CURSOR),
 }
@@ -58,9 +58,5 @@ def apply(scale: float) -> None:
 
     style.window_padding, style.frame_padding = pair(12, 10), pair(7, 5)
     style.item_spacing, style.item_inner_spacing = pair(5, 5), pair(5, 5)
-    style.frame_rounding = style.grab_rounding = style.popup_rounding = 4 * scale
-    style.window_rounding, style.scrollbar_size, style.grab_min_size = (
-        7 * scale,
-        10 * scale,
-        10 * scale,
-    )
+    style.frame_rounding = style.popup_rounding = 4 * scale
+    style.window_rounding, style.scrollbar_size = 7 * scale, 10 * scale

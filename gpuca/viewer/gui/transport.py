@@ -37,13 +37,9 @@ def controls(session: Session) -> None:
     lit = ["Space"] + ["M"] * (pacing.speed == MAX)
     widgets.key_buttons(session, icons, lit, ["Home", "B"] * (not history.has_room))
 
-    imgui.set_next_item_width(widgets.share(1))
-    notch = sum(speed.rate < pacing.speed.rate for speed in SPEEDS)
-    moved, notch = imgui.slider_int(
-        "##speed", notch, 0, len(SPEEDS) - 1, str(pacing.speed), imgui.SliderFlags.NO_INPUT
-    )
-    if moved:
-        pacing.speed = SPEEDS[notch]
+    notch, last = sum(speed.rate < pacing.speed.rate for speed in SPEEDS), len(SPEEDS) - 1
+    if (wanted := widgets.slider("speed", str(pacing.speed), notch / last)) is not None:
+        pacing.speed = SPEEDS[round(wanted * last)]
     widgets.tip("Speed: + and -")
 
 
@@ -57,7 +53,7 @@ def timeline(session: Session) -> None:
         wanted = first + round(span * min(max((imgui.get_io().mouse_pos[0] - left) / length, 0), 1))
         if wanted != history.target.generation or session.pacing.running:
             with session.reporting():
-                session.seek(wanted)
+                session.playback.seek(wanted)
     else:
         widgets.tip(
             f"Drag to rewind, from generation {first:,} to {history.end:,}.\nThe history holds "

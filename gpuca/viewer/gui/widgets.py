@@ -28,7 +28,8 @@ def em(count: float = 1) -> float:
 
 
 def packed(colour: Colour) -> int:
-    return imgui.color_convert_float4_to_u32(colour)
+    """Dimmed, within a part that is disabled."""
+    return imgui.get_color_u32(colour)
 
 
 def printable(words: str) -> str:
@@ -65,7 +66,7 @@ def pair(
 
 
 def tip(words: str) -> None:
-    if imgui.is_item_hovered(imgui.HoveredFlags.ALLOW_WHEN_DISABLED) and imgui.begin_tooltip():
+    if imgui.is_item_hovered() and imgui.begin_tooltip():
         wrapped(words, width=em(24))
         imgui.end_tooltip()
 
@@ -84,6 +85,29 @@ def button(label: str, width: float, lit: bool = False) -> bool:
     imgui.pop_style_var()
     imgui.pop_style_color(2)
     return pressed
+
+
+def slider(name: str, label: str, filled: float) -> float | None:
+    """A bar that is that share full. While it is dragged, returns the share at the pointer."""
+    (x, y), width, height = (
+        imgui.get_cursor_screen_pos(),
+        max(1, share(1)),
+        imgui.get_frame_height(),
+    )
+    imgui.invisible_button(name, (width, height))
+    canvas, rounding = imgui.get_window_draw_list(), imgui.get_style().frame_rounding
+    track = style.HOVERED if imgui.is_item_hovered() else style.RAISED
+    stub = 2 * rounding
+    for length, colour in (width, track), (stub + filled * (width - stub), style.FILLED):
+        canvas.add_rect_filled((x, y), (x + round(length), y + height), packed(colour), rounding)
+    label = shortened(label, width)
+    across, down = imgui.calc_text_size(label)
+    canvas.add_text(
+        (x + (width - across) // 2, y + (height - down) // 2), packed(style.TEXT), label
+    )
+    if not imgui.is_item_active():
+        return None
+    return min(max((imgui.get_io().mouse_pos[0] - x - stub) / max(1, width - stub), 0), 1)
 
 
 def key_buttons(
