@@ -24,6 +24,8 @@ WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 1.0, 1.0, 5
 class Row(NamedTuple):
     scene: str
     size: Size
+    goal: int | None = None
+    """Frames a second."""
     speed: Speed = Speed()
     path: str | None = None
 
@@ -36,15 +38,16 @@ class Row(NamedTuple):
 
 
 ROWS = (
-    Row("life", (320, 200)),
-    Row("sand", (320, 200)),
-    Row("life", (4096, 4096)),
-    Row("life", (16384, 16384)),
+    Row("life", (320, 200), 60),
+    Row("life", (4096, 4096), 40),
+    Row("life", (16384, 16384), 8),
+    Row("life", (4096, 4096), 40, path="fragment"),
+    Row("life", (4096, 4096), speed=MAX),
+    Row("sand", (320, 200), 60),
+    Row("volcano", (320, 200), 60),
     Row("volcano", (4096, 4096)),
-    Row("life", (4096, 4096), path="fragment"),
-    Row("life", (4096, 4096), MAX),
 )
-HARDWARE_ROWS = (Row("life", (65536, 65536)),)
+HARDWARE_ROWS = (Row("life", (65536, 65536), 60),)
 
 
 def run_for(viewer: Viewer, seconds: float) -> tuple[float, float]:
@@ -82,20 +85,23 @@ def measure(row: Row) -> str:
         twin.step(session.world.generation)
         if session.world.checksum() != twin.checksum() or not is_on_screen(session, twin):
             raise SystemExit(f"{row}: the window does not show what a headless run gives")
+        spread = f"({min(frames):.1f} to {max(frames):.1f})"
         return (
-            f"{row!s:28}{median(frames):7.1f} frames/s ({min(frames):.1f} to {max(frames):.1f})"
-            f"{median(steps) * twin.extent.area:11.2e} updates/s  {session.world.device.renderer}"
+            f"{row!s:26}{median(frames):7.1f} frames/s {spread:18}goal {row.goal or '-':<3}"
+            f"{median(steps) * twin.extent.area:10.2e} updates/s  {session.world.device.renderer}"
         )
 
 
 def main(words: list[str]) -> None:
     """`--screen` uses the present X display in place of Xvfb, as a GPU needs."""
     on_screen, words = "--screen" in words, [word for word in words if word != "--screen"]
+    known = ROWS + HARDWARE_ROWS * (on_screen and gpuca.find_device().hardware)
+    if not (rows := [row for row in known if all(word in str(row) for word in words)]):
+        raise SystemExit(f"no row's name has all those words: {', '.join(map(str, known))}")
     with nullcontext(os.environ["DISPLAY"]) if on_screen else virtual_display() as display:
         os.environ["DISPLAY"] = display
-        for row in ROWS + HARDWARE_ROWS * (on_screen and gpuca.find_device().hardware):
-            if all(word in str(row) for word in words):
-                print(measure(row), flush=True)
+        for row in rows:
+            print(measure(row), flush=True)
         glfw.terminate()
 
 

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--history",
         type=at_least(0),
         metavar="MIB",
-        help="device memory for rewind and undo (default: 512, or two snapshots if that is more)",
+        help="memory for rewind and undo (default: two snapshots' worth, from 512 to 4096)",
     )
     add_world_options(parser)
     parser.epilog, parser.formatter_class = help_text(), RawDescriptionHelpFormatter

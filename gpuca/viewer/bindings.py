@@ -50,8 +50,10 @@ def new_soup(session: Session, _: str) -> None:
 
 
 def copy(session: Session, _: str) -> None:
-    session.tools.copy()
-    session.notice = Notice("Copied")
+    shared = session.tools.copy()
+    session.notice = Notice(
+        "Copied as RLE" if shared else "Copied, to paste here. For other programs, save a file"
+    )
 
 
 SECTIONS = {

@@ -14,6 +14,8 @@ from gpuca.rules.families import RuleSpec
 from gpuca.viewer.edits import Cells
 
 MOST_CELLS = 1 << 26
+MOST_SHARED = 16_000_000
+"""Characters. GLFW gives X the clipboard in one request, which cannot be much longer."""
 
 
 def check_size(region: Region) -> Region:
@@ -48,15 +50,16 @@ class Clipboard:
     def write(self, text: str) -> None:
         self._text = text
 
-    def copy(self, world: World, region: Region) -> None:
-        """RLE cannot hold sand, which stays within the viewer."""
+    def copy(self, world: World, region: Region) -> bool:
+        """Returns whether other programs can have it. RLE cannot hold sand."""
         cells = world.to_numpy(check_size(region))
         if isinstance(world, Life):
             pattern = Pattern.from_packed([(0, pack(cells, world.dynamics.planes))], *region[:2])
             pattern = pattern.placed(0, 0, spec=RuleSpec(world.dynamics.rule))
-            self.write(b"".join(write_rle(pattern)).decode())
-        else:
-            self._copied = cells
+            self.write(text := b"".join(write_rle(pattern)).decode())
+            return len(text) <= MOST_SHARED
+        self._copied = cells
+        return False
 
     def pattern(self, rule: RuleSpec | None = None) -> Pattern:
         if not (text := self.read()).strip():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gpuca import TooLargeError, World
 
-DEFAULT_BUDGET = 512 << 20
+LEAST_DEFAULT, MOST_DEFAULT = 512 << 20, 4 << 30
 MOST_SNAPSHOTS = 64
 UPDATES_APART, GENERATIONS_APART, EDITS_APART = 1 << 30, (64, 1024), 128
 """How much replay makes another snapshot worth taking."""
@@ -43,14 +43,18 @@ class Overtime(Exception):
     """Stops a call to `World.step` at a whole generation."""
 
 
+def default_budget(world_bytes: int) -> int:
+    """Room for two snapshots and some edits, within limits."""
+    return min(max(2 * world_bytes + LEAST_DEFAULT // 8, LEAST_DEFAULT), MOST_DEFAULT)
+
+
 class History:
     """Owns a world. To travel, set a target and call `catch_up` until it is `settled`."""
 
     def __init__(self, world: World, budget: int | None = None) -> None:
-        """`budget` is in bytes: by default 512 MiB, or room for two snapshots if that is more."""
+        """`budget` is in bytes."""
         self.world = world
-        roomy = max(DEFAULT_BUDGET, 2 * world.device_bytes + DEFAULT_BUDGET // 8)
-        self.budget = roomy if budget is None else budget
+        self.budget = default_budget(world.device_bytes) if budget is None else budget
         self.target = Moment(world.generation, 0)
         self._entries: list[Entry] = []
         self._applied = self._edit_bytes = 0

@@ -62,7 +62,10 @@ class Playback:
 
     def travel(self, move: Callable[[History], object], by_hand: bool = False) -> None:
         if not self._document.history.has_room:
-            raise ValueError("this world is too large for the history's budget: raise --history")
+            raise ValueError(
+                f"rewind and undo need {math.ceil(self._document.world.device_bytes / 2**20):,} "
+                "MiB for this world, both free on the device and allowed by --history"
+            )
         self.pacing.pause()
         self._tools.release()
         self._document.change(move, by_hand)

@@ -65,6 +65,8 @@ class Session:
         self.recording: capture.Recording | None = None
         self.on_leave: Callable[[World], object] | None = None
         """Gets the first world, when that is closed or replaced."""
+        self.on_opening: Callable[[str], object] = lambda _: None
+        """Gets the name of what is about to be opened, which may take long."""
         self.kept: list[Path] = []
         """The files that unsaved work has gone to."""
         self.folder = Path()
@@ -136,6 +138,7 @@ class Session:
     # Opening
 
     def open(self, source: FileName, size: Size | None = None) -> None:
+        self.on_opening(name_of(source))
         world = load(source, size, device=self.world.device, path=self.world.path)
         self._replace(world, name_of(source), opens_paused(source))
 

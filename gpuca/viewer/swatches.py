@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from gpuca import Sand, World
 
+STATE_NAMES = {
+    "WireWorld": ("head", "tail", "wire"),
+    "LifeHistory": ("alive", "trace", "marked on", "marked off", "start", "boundary"),
+}
+
 
 class Swatch(NamedTuple):
     state: int
@@ -19,6 +24,7 @@ def swatches_of(world: World) -> list[Swatch]:
             for material in world.materials.listed
             if material.index
         ]
-    if len(world.states) == 2:
-        return [Swatch(1, "alive")]
-    return [Swatch(state, f"state {state}") for state in world.states[1:]]
+    names = STATE_NAMES.get(world.rule, ("alive",) if len(world.states) == 2 else ())
+    return [
+        Swatch(state, names[state - 1] if names else f"state {state}") for state in world.states[1:]
+    ]

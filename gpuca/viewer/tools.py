@@ -152,9 +152,9 @@ class Tools:
             return box
         raise ValueError("nothing is selected: drag with the Select tool first")
 
-    def copy(self) -> None:
+    def copy(self) -> bool:
         region = self._selected()
-        self._clipboard.copy(self._document.world, region)
+        return self._clipboard.copy(self._document.world, region)
 
     def delete(self) -> None:
         self._document.draw(edits.erase(self._selected()))

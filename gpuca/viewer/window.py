@@ -111,6 +111,7 @@ class Viewer:
             window.size = min(width, across), min(height, down * 19 // 20)
         glfw.set_window_size_limits(window._window, *SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
         window.fbo.depth_mask = False  # or each clear would fill a buffer that nothing reads
+        session.on_opening = lambda name: self._set_title(f"gpuca | opening {name}")
         window.visible = True
 
     def run(self) -> None:
@@ -159,8 +160,12 @@ class Viewer:
             session.meters.frame(time.monotonic(), steps)
         else:
             session.meters.rest()
-        if (recounted or not hurried or not steps) and (title := session.title()) != self._title:
-            self.window.title = self._title = title.encode(errors="replace").decode()
+        if recounted or not hurried or not steps:
+            self._set_title(session.title())
+
+    def _set_title(self, title: str) -> None:
+        if title != self._title:
+            self._title, self.window.title = title, title.encode(errors="replace").decode()
 
     def _draw_world(self, size: Size) -> None:
         session, target = self.session, self.window.fbo

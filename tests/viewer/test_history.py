@@ -3,7 +3,7 @@ import pytest
 
 import gpuca
 from gpuca.viewer import edits
-from gpuca.viewer.history import Edit, History
+from gpuca.viewer.history import Edit, History, default_budget
 
 WORLDS = {
     "life": lambda: gpuca.load("life", (70, 40)),
@@ -144,6 +144,12 @@ def test_with_no_budget_the_world_still_runs_and_takes_edits():
     history.advance(4)
     history.edit(edits.clear())
     assert (history.used, history.can_undo, world.generation, world.population) == (0, False, 4, 0)
+
+
+def test_the_default_budget_holds_two_snapshots_but_never_trebles_a_huge_world():
+    assert default_budget(1) == 512 << 20
+    assert 2 << 30 < default_budget(1 << 30) < 3 << 30
+    assert default_budget(8 << 30) == 4 << 30
 
 
 def test_a_deadline_cuts_a_long_advance_short_at_a_whole_generation():

@@ -4,6 +4,7 @@ from numpy.testing import assert_array_equal
 
 import gpuca
 from gpuca.gpu import transfer
+from gpuca.viewer import clipboard
 from tests.support import drawn, soup
 from tests.viewer.hands import drag, keys
 
@@ -137,6 +138,16 @@ def test_a_bad_paste_says_why(session_of, text, message):
     session.clipboard.write(text)
     keys(session, "Ctrl+V")
     assert message in session.notice.text and session.tools.stamp is None
+
+
+def test_a_copy_says_when_it_is_too_long_for_other_programs(session_of, monkeypatch):
+    session = session_of(gpuca.Life(soup(64, 64)))
+    keys(session, "Ctrl+A Ctrl+C")
+    assert "RLE" in session.notice.text
+    monkeypatch.setattr(clipboard, "MOST_SHARED", 1000)
+    keys(session, "Ctrl+C Ctrl+V")
+    assert "save a file" in session.notice.text
+    assert_array_equal(session.tools.stamp, soup(64, 64))
 
 
 def test_sand_is_copied_within_the_viewer(session_of):

@@ -42,7 +42,7 @@ def paint_swatch(name: str, rgb: bytes, chosen: bool) -> None:
     (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
     canvas, fill, rim = imgui.get_window_draw_list(), style.colour(int.from_bytes(rgb)), em(0.25)
     for layer, colour in enumerate((style.TEXT, style.PANEL, fill) if chosen else (fill,)):
-        inset = (layer * rim + 1) // 2 - (layer == 2)
+        inset = layer * rim // 2
         corners = (left + inset, top + inset), (right - inset, bottom - inset)
         canvas.add_rect_filled(*corners, packed(colour), rim - layer)
     ink = style.WELL if 2 * fill[0] + 5 * fill[1] + fill[2] > 4 else style.TEXT
@@ -81,7 +81,7 @@ def editing(session: Session) -> None:
         labels = {"Ctrl+C": "Copy", "Delete": "Delete", ">": "Turn", "X": "Flip x", "Y": "Flip y"}
         widgets.key_buttons(session, labels, off=off)
     else:
-        label = f"{'eraser' if tools.tool is Tool.ERASE else tools.swatch.name}, {tools.size} wide"
+        label = f"{'eraser' if tools.tool is Tool.ERASE else tools.swatch.name}, size {tools.size}"
         if (wanted := widgets.slider("brush", label, math.log(tools.size, MAX_BRUSH))) is not None:
             tools.resize(round(MAX_BRUSH**wanted))
         widgets.tip("Brush size: [ and ]")

@@ -50,7 +50,6 @@ class Shelf:
         for number, (name, scene) in enumerate(SCENES.items()):
             if widgets.row(number, name, scene.summary):
                 session.open(name, SIZES[self._size])
-            widgets.tip(scene.summary)
 
     def _patterns(self, session: Session) -> None:
         side, stamps = em(1.7), isinstance(session.world, Life)

@@ -157,10 +157,10 @@ def row(
         canvas, y = imgui.get_window_draw_list(), y + (height - em()) // 2
         name = shortened(name, room - indent)
         canvas.add_text((x + indent, y), packed(style.TEXT), name)
-        detail = shortened(detail, room - indent - imgui.calc_text_size(name)[0] - em())
-        canvas.add_text(
-            (x + room - imgui.calc_text_size(detail)[0], y), packed(style.FAINT), detail
-        )
+        shown = shortened(detail, room - indent - imgui.calc_text_size(name)[0] - em())
+        canvas.add_text((x + room - imgui.calc_text_size(shown)[0], y), packed(style.FAINT), shown)
+        if shown != detail:
+            tip(detail)
     return clicked
 
 
