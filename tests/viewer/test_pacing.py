@@ -50,3 +50,13 @@ def test_a_frame_takes_as_many_steps_as_leave_input_live(speed, seconds_a_step, 
         taken = pacing.steps_due(frame)
         pacing.took(taken, taken * seconds_a_step + 1e-5, drawing=0.01)
     assert taken == steps
+
+
+def test_max_climbs_to_deep_passes_when_shallow_ones_fill_the_frame():
+    pacing = Pacing(MAX)
+    pacing.steps_due(0)
+    for frame in range(20):
+        taken = pacing.steps_due(frame)
+        deep, rest = divmod(taken, 16)
+        pacing.took(taken, 0.1 * deep + 0.035 * sum(divmod(rest, 4)), drawing=0.05)
+    assert taken == 16

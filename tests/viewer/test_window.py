@@ -10,11 +10,14 @@ import pytest
 import gpuca
 from benchmarks.display import virtual_display
 from gpuca.viewer import recovery
+from gpuca.viewer.swatches import swatches_of
 from tests.support import eventually, python
 from tests.viewer.desktop import Desktop, set_resources
 
 TIMELINE_START, NEXT_BUTTON, PATTERNS_TAB, FIRST_PATTERN = "13 129", "206 72", "150 478", "150 509"
 """Places on a Life world's panel."""
+SMALLEST_BRUSH, FIFTH_SWATCH = "14 319", "44 374"
+"""On a sand world's."""
 OLD_DRIVER = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
 
 
@@ -113,9 +116,9 @@ def test_drawing_the_clipboard_and_recovery(view, path):
     assert [gpuca.load(path).checksum() for path in recovery.recovered()] == [world.checksum()]
 
 
-def test_zooming_panning_and_resizing(view):
+def test_zooming_panning_resizing_and_full_screen(view, path):
     gpuca.load("life", (1920, 1200)).save("large.npz")
-    viewer, world = view("large.npz"), gpuca.load("large.npz")
+    viewer, world = view(f"large.npz --path {path}"), gpuca.load("large.npz")
     viewer.shows(world.render(fit=(960, 600)))
     viewer.do("mousemove 400 200 click 4")
     viewer.shows(world.render(region=(90, 100, 500, 400)), 310, 100)
@@ -127,6 +130,10 @@ def test_zooming_panning_and_resizing(view):
     viewer.shows(world.render(8, region=middle, palette="classic"), 790 - 120, 400 - 190)
     viewer.do("key t t f Tab")
     viewer.do(f"windowsize {viewer.window} 700 500")
+    viewer.shows(world.render(fit=(640, 400)), 30, 50)
+    viewer.do("key F11")
+    viewer.shows(world.render(fit=(960, 600)), 220, 150)
+    viewer.do("key F11")
     viewer.shows(world.render(fit=(640, 400)), 30, 50)
 
 
@@ -174,6 +181,16 @@ def test_sand(view, driver):
     viewer.shows(world.render(3))
 
 
+def test_a_swatch_and_the_brush_slider_set_what_is_drawn(view):
+    world = gpuca.Sand(gpuca.Blank(320, 200), materials="elements")
+    world.save("empty.npz")
+    viewer = view("empty.npz")
+    viewer.do(f"mousemove {SMALLEST_BRUSH} click 1 mousemove {FIFTH_SWATCH} click 1")
+    viewer.do(f"mousemove {pixel(40, 30)} click 1", "population 1 ")
+    world.write([[swatches_of(world)[4].state]], 40, 30)
+    viewer.shows(world.render(3))
+
+
 def test_with_no_arguments_it_opens_and_a_kill_loses_no_drawing(launch):
     viewer = launch("-m", "gpuca")
     viewer.do(f"key space c mousemove {pixel(9, 9)} click 1", "population 1 ")
@@ -189,7 +206,7 @@ def test_no_frame_reads_the_grid_and_a_paused_window_draws_none(display):
         from gpuca.viewer.session import Settings
         from gpuca.viewer.window import opened
 
-        transfer.download = None
+        del transfer.download
         with opened(lambda on: gpuca.load("life", device=on), "", False, Settings()) as viewer:
             viewer.session.pacing.toggle_max()
             while viewer.session.world.generation < 3000:
