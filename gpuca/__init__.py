@@ -1,6 +1,7 @@
 """Life and falling sand on the GPU."""
 
 from gpuca.automata import Life, Sand
+from gpuca.batches import Batch
 from gpuca.errors import DeviceError, FileFormatError, GpucaError, MissingExtraError, TooLargeError
 from gpuca.geometry import Region
 from gpuca.gpu.device import Device
@@ -13,6 +14,7 @@ from gpuca.world import Blank, World
 __version__ = "0.1.0"
 
 __all__ = [
+    "Batch",
     "Blank",
     "Device",
     "DeviceError",

@@ -64,11 +64,14 @@ def suggestion(word: str, choices: Collection[str], otherwise: str = "") -> str:
     )
 
 
-def grid(cells: ArrayLike) -> NDArray[np.integer | np.bool_]:
-    """`cells` as a (height, width) array, not copied if it is one already."""
+def grid(
+    cells: ArrayLike, axes: tuple[str, ...] = ("height", "width")
+) -> NDArray[np.integer | np.bool_]:
+    """`cells` as an array with those axes, not copied if it is one already."""
     array = np.asarray(cells)
-    if array.ndim != 2 or array.size == 0:
-        raise ValueError(f"cells must have a shape (height, width) from 1x1 up, not {array.shape}")
+    if array.ndim != len(axes) or array.size == 0:
+        shape, least = ", ".join(axes), "x".join("1" * len(axes))
+        raise ValueError(f"cells must have a shape ({shape}) from {least} up, not {array.shape}")
     if array.dtype.kind not in "biu":
         raise ValueError(f"cells must be bool or integers, not {array.dtype}: convert with astype")
     return array
@@ -76,18 +79,20 @@ def grid(cells: ArrayLike) -> NDArray[np.integer | np.bool_]:
 
 def check_states(cells: NDArray[np.integer | np.bool_], states: Sequence[int], rule: str) -> None:
     """Names the first cell that is not in `states`. Works in slices, to keep memory flat."""
-    rows = max(1, 2**18 // cells.shape[1])
+    rows = max(1, 2**18 // cells[0].size)
     for top in range(0, len(cells), rows):
         part = cells[top : top + rows]
         if len(states) > states[-1]:
+            if part.min() >= 0 and part.max() <= states[-1]:
+                continue
             known = (part >= 0) & (part <= states[-1])
         else:
             known = np.logical_or.reduce([part == state for state in states])
         if not known.all():
-            y, x = np.argwhere(~known)[0]
+            first, *rest = np.argwhere(~known)[0].tolist()
             raise ValueError(
-                f"cells[{top + y}, {x}] is {int(part[y, x])}, and {rule} has only the states "
-                + listed(states)
+                f"cells{[top + first, *rest]} is {int(part[first, *rest])}, and {rule} has only "
+                f"the states {listed(states)}"
             )
 
 

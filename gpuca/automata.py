@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gpuca.arguments import checked_seed, list_of, real_number
+from gpuca.arguments import checked_seed, grid, list_of, real_number
+from gpuca.batches import Batch
 from gpuca.formats.tables import TableChoice, find_table
 from gpuca.geometry import DEFAULT_SIZE, Region, Size, world_size
 from gpuca.gpu import reductions, transfer
@@ -22,7 +23,17 @@ from gpuca.stability import LONGEST_PERIOD, RepeatSearch, RestSearch
 from gpuca.world import Blank, World
 
 
-class Life(World):
+class BatchMaker(World):
+    """Given cells (worlds, height, width), makes a `Batch` instead."""
+
+    def __new__(cls, cells: ArrayLike | Blank, *settings: Any, **named: Any) -> Any:
+        if isinstance(cells, Blank | World) or np.ndim(cells) != 3:
+            return super().__new__(cls)
+        array = grid(cells, ("worlds", "height", "width"))
+        return Batch(cls(Blank(array.shape[2], array.shape[1]), *settings, **named), array)
+
+
+class Life(BatchMaker):
     """A rule of any of the Life community's families, on cells (height, width) with row 0 on top.
 
     The edges are dead, unless `boundary` or a suffix on the rule says otherwise.
@@ -40,11 +51,11 @@ class Life(World):
         path: str | None = None,
     ) -> None:
         spec = parse_rule(rule)
-        grid = spec.grid or Grid.named("dead" if boundary is None else boundary)
-        if boundary not in (None, grid.name):
-            raise ValueError(f"the rule {rule} has {grid.name} edges, and not {boundary}")
+        edges = spec.grid or Grid.named("dead" if boundary is None else boundary)
+        if boundary not in (None, edges.name):
+            raise ValueError(f"the rule {rule} has {edges.name} edges, and not {boundary}")
         super().__init__(
-            cells, Dynamics(spec.rule, grid, checked_seed(seed)), device, path, spec.size
+            cells, Dynamics(spec.rule, edges, checked_seed(seed)), device, path, spec.size
         )
 
     def fill_soup(self, density: float = 0.5, seed: int = 0, size: Size = DEFAULT_SIZE) -> None:
@@ -63,7 +74,7 @@ class Life(World):
         return search.period if search.advance(steps) else None
 
 
-class Sand(World):
+class Sand(BatchMaker):
     """Falling materials on cells (height, width), each the index of one in a table.
 
     `materials` is "classic", "elements", a TOML file or its content. In the classic table, 0 is

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from gpuca.arguments import checked_seed, grid, suggestion
 from gpuca.automata import Life, Sand
+from gpuca.cluster import Communicator, team_on
 from gpuca.errors import FileFormatError, GpucaError
 from gpuca.finding import find_pattern, is_pattern_name
 from gpuca.formats.files import FileName, ending
@@ -15,7 +16,7 @@ from gpuca.formats.png import read_png
 from gpuca.formats.snapshot import SnapshotReader
 from gpuca.formats.tables import TableChoice, built_in, find_table
 from gpuca.geometry import Region, Size, world_size
-from gpuca.gpu.discovery import DeviceChoice
+from gpuca.gpu.discovery import DeviceChoice, find_seat
 from gpuca.library import LIBRARY
 from gpuca.palettes import colour_table
 from gpuca.placing import world_of
@@ -39,14 +40,18 @@ def load(
     materials: TableChoice | None = None,
     device: DeviceChoice = None,
     path: str | None = None,
+    comm: "Communicator | None" = None,
 ) -> World:
     """A scene or a pattern by name, an apgcode, or a file: see docs/files.md.
 
     `size` is (width, height). A scene has its own size and seed 0 unless told otherwise. An option
-    that the source cannot honour is an error.
+    that the source cannot honour is an error. The ranks of `comm` share the world: see
+    docs/cluster.md.
     """
     if not isinstance(source, str | os.PathLike):
         raise ValueError("load takes a scene's name or a file: give an array to Life or Sand")
+    if comm is not None:
+        device = team_on(comm).seat(device)
     options: Options = {
         "size": None if size is None else world_size(size),
         "seed": None if seed is None else checked_seed(seed),
@@ -97,6 +102,8 @@ def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: s
     if not is_pattern_name(source) and not os.path.exists(name) and not ending(name):
         hint = suggestion(name, [*SCENES, *LIBRARY], otherwise="see `gpuca list`")
         raise ValueError(f"{name!r} is not a scene, a pattern or a file: {hint}")
+    if name == "-" and find_seat(device).team.size > 1:
+        raise ValueError("standard input is not supported on several ranks: name a file")
     for option in given.keys() & {"density", "materials"}:
         raise ValueError(f"{name} takes no {option}")
     pattern = find_pattern(source, parse_rule(given["rule"]) if "rule" in given else None)
@@ -147,9 +154,8 @@ def load_snapshot(
         kind = Sand if isinstance(header.dynamics.rule, SandRule) else Life
         # An empty unbounded world still needs some storage.
         extent = Region(*header.origin, header.width or 1, header.height or 1)
-        world = kind.from_packed(
-            reader.chunks(), extent, header.dynamics, header.generation, device, path
-        )
+        chunks = reader.chunks(find_seat(device).team.share(header.height))
+        world = kind.from_packed(chunks, extent, header.dynamics, header.generation, device, path)
         world.notes = header.notes
     if world.checksum() != header.checksum:
         raise reader.damaged("the cells do not match their checksum")

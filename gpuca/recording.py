@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gpuca import saving
 from gpuca.arguments import real_number
-from gpuca.formats.files import Draft, FileName, blaming, check_writable, ending
+from gpuca.formats.files import FileName, blaming, check_writable, draft_of, ending
 from gpuca.formats.png import frame_name, is_numbered
 from gpuca.look import Look
 
@@ -60,10 +60,10 @@ class Recorder:
 
         with ExitStack() as undo:
             if is_numbered(path):
-                check_writable(frame_name(path, first_frame))
+                check_writable(frame_name(path, first_frame), world.team.leads)
                 self._add, self._finish = self._add_picture, []
             else:
-                draft = Draft(path)
+                draft = draft_of(path, world.team.leads)
                 undo.callback(draft.discard)
                 if ending(path) == ".gif":
                     from gpuca.formats.gif import GifWriter

@@ -1,5 +1,6 @@
 """Writes a world as it is now: a picture, an array, a pattern or a snapshot."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from gpuca.formats.packing import pack
 from gpuca.formats.pattern import Pattern
 from gpuca.formats.patterns import WRITERS, check_lossless, format_of, write_pattern
 from gpuca.formats.png import write_png
-from gpuca.formats.snapshot import Header, write_snapshot
+from gpuca.formats.snapshot import Header, chunk_rows_for, spans, write_snapshot
 from gpuca.look import Look
 from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import top_left
@@ -40,18 +41,27 @@ def save(world: "World", path: FileName, look: Look, run: dict[str, Any] | None 
     """`look` is for a picture, and `run` goes into a snapshot's header."""
     check(world, path, look)
     kind, (x, y, width, height) = ending(path), world.extent
-    with replacing(path) as file:
+    with replacing(path, world.team.leads) as file:
         if kind == ".png":
             rgb = world.render(look.scale, fit=look.fit, region=look.region, palette=look.palette)
             write_png(file, rgb)
         elif kind == ".npy":
-            boxes = ((x, y + rows.start, width, len(rows)) for rows in slices(world, SLICE_CELLS))
+            boxes = ((x, y + part.start, width, len(part)) for part in slices(world, SLICE_CELLS))
             write_npy(file, width, height, map(world.to_numpy, boxes))
         elif kind == ".npz":
             state = world.generation, world.dynamics, world.checksum(), (x, y), world.notes
-            write_snapshot(file, Header(width, height, *state, run), world.read_packed)
+            header, rows = (
+                Header(width, height, *state, run),
+                partial(world.read_packed, for_all=False),
+            )
+            if world.team.leads:
+                write_snapshot(file, header, rows)
+            else:
+                for span in spans(header, chunk_rows_for(header)):
+                    rows(*span)
         else:
             write_pattern(file, path, pattern_of(world))
+    world.team.gather(None)  # the file is there before any goes on
 
 
 def slices(world: "World", cells: int) -> list[range]:

@@ -2,16 +2,17 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn, Self
+from typing import Self
 
 import moderngl
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gpuca import recording, saving
-from gpuca.arguments import MAX_GENERATION, check_states, grid, whole_number, width_and_height
+from gpuca.arguments import check_states, grid, whole_number, width_and_height
+from gpuca.automaton import Automaton, Watch
 from gpuca.finding import find_pattern
 from gpuca.formats import png
 from gpuca.formats.files import FileName
@@ -19,10 +20,10 @@ from gpuca.formats.packing import Packed
 from gpuca.formats.pattern import Notes
 from gpuca.geometry import Box, Region, Size, View, centred, region_within, world_size
 from gpuca.gpu import drawing, reductions, transfer
-from gpuca.gpu.device import Device
-from gpuca.gpu.discovery import DeviceChoice, find_device
+from gpuca.gpu.discovery import DeviceChoice, find_device, find_seat
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.spaces import OpenSpace, Space
+from gpuca.gpu.team import Seat, Team
 from gpuca.look import Look
 from gpuca.palettes import PaletteChoice, cell_marks, colour_table
 from gpuca.rules.dynamics import Dynamics
@@ -39,7 +40,7 @@ class Blank:
     height: int
 
 
-class World:
+class World(Automaton):
     """A grid of cells on a device. Make one with `Life`, `Sand` or `load`."""
 
     def __init__(
@@ -93,9 +94,9 @@ class World:
 
     def _allocate(self, region: Region, device: DeviceChoice, path: str | None) -> None:
         self.dynamics.check_size(*world_size(region[2:]))
-        found = find_device(device)
+        seat = find_seat(device)
         kind = OpenSpace if self.dynamics.grid.unbounded else Space
-        self._space = kind(found, found.choose_path(path), self.dynamics, region)
+        self._space = kind(seat, seat.device.choose_path(path), self.dynamics, region)
 
     @property
     def _planes(self) -> Planes:
@@ -112,64 +113,22 @@ class World:
         return self.extent[:2]
 
     @property
-    def width(self) -> int:
-        return self.extent.width
-
-    @property
-    def height(self) -> int:
-        return self.extent.height
-
-    @property
     def background(self) -> int:
         """The state of empty space now, which is 1 only under B0 and other flashing rules."""
         return self.dynamics.background(self.generation)
 
     @property
-    def generation(self) -> int:
-        return self._space.generation
-
-    @property
-    def rule(self) -> str:
-        return self.dynamics.rule.name
-
-    @property
-    def states(self) -> tuple[int, ...]:
-        return self.dynamics.rule.states
-
-    @property
-    def boundary(self) -> str:
-        return self.dynamics.boundary
-
-    @property
-    def seed(self) -> int:
-        return self.dynamics.seed
-
-    @property
-    def device(self) -> Device:
-        return self._space.device
+    def team(self) -> Team:
+        """The processes that share it: `team.rank` of `team.size`."""
+        return self._space.team
 
     @property
     def device_bytes(self) -> int:
         """The memory that its cells take on the device, as a copy's would."""
         return self._planes.bytes
 
-    @property
-    def path(self) -> str:
-        return self._space.path
-
-    def step(self, steps: int = 1, watch: Callable[[], object] | None = None) -> None:
-        """Advances the world. The device may still be busy on return: see `wait`.
-
-        `watch` is called about 20 times a second; it may read the world but not change it. If it
-        raises, or on Ctrl-C, the world stays whole at whichever generation it had reached.
-        """
-        steps = whole_number("steps", steps, 0, MAX_GENERATION - self.generation)
+    def _advance(self, steps: int, watch: Watch) -> None:
         self._space.advance(steps, watch)
-
-    def wait(self) -> None:
-        """Returns when the device has done all that was asked. Only timing needs this."""
-        with self._planes.device.active() as context:
-            context.finish()
 
     @property
     def population(self) -> int:
@@ -262,10 +221,13 @@ class World:
     def clear(self) -> None:
         transfer.fill_soup(self._planes, 0, 0)
 
-    def read_packed(self, top: int, end: int) -> Packed:
-        """Rows from `top` up to `end` as bit planes: see `gpuca.formats.packing`."""
+    def read_packed(self, top: int, end: int, for_all: bool = True) -> Packed:
+        """Rows from `top` up to `end` as bit planes: see `gpuca.formats.packing`.
+
+        Without `for_all`, only rank 0 of a shared world gets them whole.
+        """
         rows = whole_number("top", top), whole_number("end", end, top + 1, self.height)
-        return self._space.read_rows(*rows)
+        return self._space.read_rows(*rows, for_all)
 
     def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
         """RGB (highest state + 1, 3): the colour of each state under a palette."""
@@ -308,6 +270,7 @@ class World:
 
         The region may reach outside the world, where it is drawn as empty.
         """
+        self._check_alone("draw")
         if framebuffer.ctx is not self.device.context:
             raise ValueError(
                 "the framebuffer belongs to another context: "
@@ -328,6 +291,7 @@ class World:
 
     def show(self, *, palette: PaletteChoice = None, paused: bool = True) -> None:
         """Opens the viewer, and returns when it closes, with the world as it was left there."""
+        self._check_alone("show")
         from gpuca.viewer.window import show_world
 
         def take(left: World) -> None:
@@ -335,6 +299,10 @@ class World:
             self.dynamics, self._space = twin.dynamics, twin._space
 
         show_world(self, take, palette, paused)
+
+    def _check_alone(self, action: str) -> None:
+        if self.team.size > 1:
+            raise ValueError(f"{action} is not supported on several ranks: use render or save")
 
     def save(
         self,
@@ -390,7 +358,7 @@ class World:
         twin.dynamics, twin.notes = self.dynamics, self.notes
         if device is None:
             device, path = self.device, path or self.path
-        twin._allocate(self._space.stored, device, path)
+        twin._allocate(self._space.stored, Seat(find_device(device), self.team), path)
         twin._space.copy_from(self._space)
         return twin
 
@@ -403,6 +371,7 @@ class World:
             self.dynamics.rule,
             self.dynamics.grid,
         )
+        alike &= other.team is self.team
         if not alike or not all(is_open or ours == theirs for ours, theirs, is_open in sides):
             raise ValueError(f"{self!r} cannot be restored from {other!r}")
         if other is not self:
@@ -410,20 +379,6 @@ class World:
 
     def move_to(self, device: DeviceChoice, path: str | None = None) -> None:
         self._space = self.copy(device=find_device(device), path=path)._space
-
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a world lives on a device and cannot be pickled: use world.save(path)")
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        if copy is False:
-            raise ValueError("a world lives on a device, so an array of it is always a copy")
-        return np.asarray(self.to_numpy(), dtype)
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()

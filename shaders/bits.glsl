@@ -34,6 +34,10 @@ Word choose(Word mask, Word where_set, Word where_clear) {
 // The lowest `count` bits, for any count: GLSL leaves a shift by 32 or more undefined.
 uint lowest(int count) { return count >= 32 ? ~0u : (1u << max(count, 0)) - 1u; }
 
+uint moved_east(uint run, int cells) {
+    return abs(cells) >= 32 ? 0u : (run << max(cells, 0)) >> max(-cells, 0);
+}
+
 uint turned(uint run, uint turn) { return (run << turn) | (run >> (-turn & 31u)); }
 
 // GLSL 330 has no bitCount.

@@ -34,12 +34,7 @@ void confine(inout Row row, int y, int step) {
 }
 
 #if SEAM
-uniform uint tiling;     // multiplying by it repeats a row of under 32 cells along a word
 uniform int tail_start;  // -16 modulo the width
-
-uint moved_east(uint word, int cells) {
-    return abs(cells) >= 32 ? 0u : (word << max(cells, 0)) >> max(-cells, 0);
-}
 
 // Lays the row's first cells after its end, and its last cells before its start.
 void close_seam(inout Row row, int y) {

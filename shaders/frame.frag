@@ -7,7 +7,7 @@
 #define C 2
 #define S 3
 
-uniform ivec2 corner;  // of the world in the larger one; x is at the start of a texel
+uniform ivec2 frame_corner;  // of the world in the larger one; x is at the start of a texel
 uniform int margin;
 uniform ivec2 shift;
 uniform bool rows_twisted;
@@ -35,8 +35,8 @@ ivec2 original_of(ivec2 at) {
 }
 
 void main() {
-    int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y) - corner.y;
-    int first_run = first_run_of(x) - corner.x / 32;
+    int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y) - frame_corner.y;
+    int first_run = first_run_of(x) - frame_corner.x / 32;
     bool beside = uint(y) < uint(world_size.y);
 
     Cells runs[TEXEL_RUNS];
@@ -57,5 +57,5 @@ void main() {
                 runs[i].plane[p] |= (bit << (cell & 31)) & all_if(cell >> 5 == first_run + i);
             }
     }
-    texel = texel_from(runs, x, corner.x + world_size.x + margin);
+    texel = texel_from(runs, x, frame_corner.x + world_size.x + margin);
 }

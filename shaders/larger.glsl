@@ -1,4 +1,4 @@
-// Larger than Life: one texel's next generation. Past the edges all is dead.
+// Larger than Life: one texel's next generation. Past edges that do not wrap, all is dead.
 //
 // Counts are binary numbers with a word for each digit. The neighbourhood is taken a column at a
 // time from the outside in, and its columns only grow that way, so one running count of rows serves
@@ -13,7 +13,7 @@ struct Column { uint digit[COLUMN_DIGITS]; };
 struct Side { Column run[SIDE_RUNS]; };
 
 int first_run, here_y;
-Count counts[TEXEL_RUNS];
+Count totals[TEXEL_RUNS];
 
 // The rows above and below the centre that the neighbourhood has, `dx` cells to the side.
 int half_height(int dx) {
@@ -26,14 +26,30 @@ int half_height(int dx) {
 #endif
 }
 
+#if SEAM
+// A torus whose rows end inside a texel: the cells up to the row's end, and then its first ones.
+Cells cells_near(int offset, int y) {
+    int x = 32 * (first_run + offset);
+    x -= world_size.x * int(floor((float(x) + 0.5) * (1.0 / float(world_size.x))));
+    x += x < 0 ? world_size.x : x >= world_size.x ? -world_size.x : 0;
+    Cells cells = cells_at(x >> 5, y), rest = cells_at((x >> 5) + 1, y), head = cells_at(0, y);
+    for (int p = 0; p < PLANES; p++)
+        cells.plane[p] = cells.plane[p] >> (x & 31)
+                       | moved_east(rest.plane[p] & within_width((x >> 5) + 1), 32 - (x & 31))
+                       | moved_east(head.plane[p] * tiling, world_size.x - x);
+    return cells;
+}
+#else
 Cells cells_near(int offset, int y) {
     int word = offset * STRIDE, x = first_run / TEXEL_RUNS * RUN_TEXELS + (word >> 2);
     uint within = within_width(first_run + offset) & all_if(uint(y) < uint(world_size.y));
+    if (TORUS != 0) within = ALL;
     Cells cells;
     for (int p = 0; p < PLANES; p++)
         cells.plane[p] = texel_at(x + (p >> 2), y - band_top)[(word + p) & 3] & within;
     return cells;
 }
+#endif
 
 Side start_side(int offset) {
     Side side;
@@ -63,8 +79,8 @@ void add_columns(Side side, int kept, int more) {
         for (int d = 0; d < COUNT_DIGITS; d++) {
             uint low = side.run[i].digit[d % COLUMN_DIGITS], high = side.run[i + 1].digit[d % COLUMN_DIGITS];
             uint moved = (low >> kept >> more) | (high << (31 - kept) << (1 - more));
-            Sum sum = full_add(counts[i].digit[d], moved & all_if(d < COLUMN_DIGITS), carry);
-            counts[i].digit[d] = sum.ones;
+            Sum sum = full_add(totals[i].digit[d], moved & all_if(d < COLUMN_DIGITS), carry);
+            totals[i].digit[d] = sum.ones;
             carry = sum.twos;
         }
     }
@@ -107,7 +123,7 @@ uvec4 next_texel(int x, int y) {
     first_run = first_run_of(x);
     here_y = y;
     for (int i = 0; i < TEXEL_RUNS; i++)
-        for (int d = 0; d < COUNT_DIGITS; d++) counts[i].digit[d] = NONE;
+        for (int d = 0; d < COUNT_DIGITS; d++) totals[i].digit[d] = NONE;
 #if RANGE <= 32
     add_stretch(0);
 #else
@@ -116,7 +132,7 @@ uvec4 next_texel(int x, int y) {
     Cells runs[TEXEL_RUNS];
     for (int i = 0; i < TEXEL_RUNS; i++) {
         Cells cells = cells_near(i, y);
-        Count count = counts[i];
+        Count count = totals[i];
         runs[i] = next_cells(cells, choose(alive_in(cells), SURVIVES, BORN), NONE);
     }
     return texel_from(runs, x, world_size.x);

@@ -17,6 +17,7 @@ uniform ivec2 world_size;
 uniform int band_top;  // the world row that texture row 0 holds
 
 uniform ivec2 band_size;  // in texels, of one world
+uniform uint tiling;      // multiplying by it repeats a torus's row of under 32 cells along a run
 
 // A BATCH lies in a sheet of worlds, so many across and down.
 uniform ivec2 sheet;

@@ -1,7 +1,17 @@
+import os
+import tempfile
+
 import pytest
 
 import gpuca
 from gpuca.gpu.device import PATHS
+
+
+def pytest_configure(config):
+    """Keeps the user's own tuning out of the tests, and the tests out of it."""
+    folder = tempfile.TemporaryDirectory()
+    os.environ["GPUCA_CACHE"] = folder.name
+    config.add_cleanup(folder.cleanup)
 
 
 @pytest.fixture

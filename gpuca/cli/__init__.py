@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from gpuca import __version__
-from gpuca.cli import bench, info, listing, run, verify, view
+from gpuca.cli import bench, info, listing, run, tune, verify, view
 from gpuca.cli.exits import Exit
 from gpuca.cli.options import add_device_options
+from gpuca.cluster import whole_job
 from gpuca.errors import GpucaError
+from gpuca.gpu.team import ALONE
 
 COMMANDS = {
     "run": run,
@@ -20,12 +22,13 @@ COMMANDS = {
     "info": info,
     "verify": verify,
     "bench": bench,
+    "tune": tune,
 }
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
+        super().__init__(**settings, allow_abbrev=False)
         self._negative_number_matcher = re.compile(r"-\d")  # so that --region -5,-5,9,9 is a value
 
     def error(self, message: str) -> NoReturn:
@@ -45,12 +48,15 @@ def build_parser() -> Parser:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    words, team = (sys.argv[1:] if words is None else words) or ["view"], ALONE
     try:
-        arguments = build_parser().parse_args(
-            (sys.argv[1:] if words is None else words) or ["view"]
-        )
+        if "--mpi" in words:  # first, so that even a mistake in the options is told once
+            team = whole_job()
+        arguments = build_parser().parse_args(words)
         return int(arguments.execute(arguments))
     except KeyboardInterrupt:
+        if team.size > 1:
+            team.fail("gpuca: interrupted", Exit.INTERRUPTED)
         return Exit.INTERRUPTED
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
@@ -62,5 +68,5 @@ def main(words: Sequence[str] | None = None) -> int:
         # Python's own status would be 1, which means a mismatch.
         traceback.print_exc()
         message = f"internal error: {error!r}"
-    print("gpuca: error:", *message.splitlines(), file=sys.stderr)
+    team.fail(" ".join(["gpuca: error:", *message.splitlines()]), Exit.ERROR)
     return Exit.ERROR

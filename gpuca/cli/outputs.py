@@ -12,12 +12,14 @@ from pathlib import Path
 from gpuca import TooLargeError, World, recording, saving
 from gpuca.cli.journal import Journal
 from gpuca.cli.statistics import StatisticsFile
+from gpuca.cluster import check_own_names
 from gpuca.formats.files import check_writable, ending
 from gpuca.formats.png import frame_name, is_numbered
+from gpuca.gpu.team import Team
 from gpuca.look import Look
 
 
-def check_names(arguments: Namespace) -> None:
+def check_names(arguments: Namespace, team: Team) -> None:
     """Finds what can be found before there is a world."""
     endings = saving.ENDINGS + recording.ENDINGS
     for path in arguments.output:
@@ -25,9 +27,11 @@ def check_names(arguments: Namespace) -> None:
             raise ValueError(f"{path}: an output must end in one of {', '.join(endings)}")
     if arguments.stats is not None and ending(arguments.stats) != ".csv":
         raise ValueError(f"{arguments.stats}: the statistics must end in .csv")
-    seen = set()
-    for path in filter(None, [*arguments.output, arguments.stats]):
-        check_writable(frame_name(path, 0) if is_numbered(path) else path)
+    seen, paths = set(), list(filter(None, [*arguments.output, arguments.stats]))
+    if not arguments.mpi:
+        check_own_names(paths)
+    for path in paths:
+        check_writable(frame_name(path, 0) if is_numbered(path) else path, team.leads)
         if os.path.realpath(path) in seen:
             raise ValueError(f"{path} is named twice")
         seen.add(os.path.realpath(path))
@@ -73,7 +77,7 @@ class Outputs:
         )
         framed = frame(self._look) if recordings else self._look
         for path in recordings:
-            name = continuation(path, now) if now > journal.start else path
+            name = continuation(path, now) if now > journal.start and world.team.leads else path
             first_frame = journal.samples_before(now)
             self._streams.append(
                 recording.Recorder(world, name, framed, arguments.fps, first_frame)
@@ -84,7 +88,7 @@ class Outputs:
             self._statistics = StatisticsFile(world, arguments.stats)
             self._streams.append(self._statistics)
             cleanup.callback(self._statistics.discard)
-            if now > journal.start:
+            if now > journal.start and world.team.leads:
                 self._statistics.carry_over(lambda then: then < now and journal.is_sampled(then))
 
     @property
@@ -100,7 +104,7 @@ class Outputs:
     def checkpoint(self) -> None:
         # The statistics go first: rows past the snapshot are dropped on resuming, and missing
         # ones could not be had again.
-        if self._statistics:
+        if self._statistics and self._world.team.leads:
             self._statistics.publish_so_far()
         self._save_snapshots(finished=False)
 
@@ -114,6 +118,8 @@ class Outputs:
             try:
                 action()
             except (OSError, MemoryError, TooLargeError) as error:
+                if self._world.team.size > 1:
+                    raise  # the other ranks are no longer in step with this one
                 errors.append(error)
         self._save_snapshots(finished and not errors)
         if errors:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
@@ -12,6 +11,8 @@ from gpuca.cli.journal import Journal, command_of, find_checkpoint
 from gpuca.cli.options import SOURCE_HELP, add_world_options, at_least, size, world_options
 from gpuca.cli.outputs import check_names
 from gpuca.cli.runner import Runner
+from gpuca.cluster import whole_job
+from gpuca.gpu.team import ALONE
 from gpuca.recording import DEFAULT_FPS
 from gpuca.stability import LONGEST_PERIOD
 
@@ -59,6 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("long runs and checks").add_argument
     add("--checkpoint-every", type=positive, metavar="N", help="keep the .npz output current")
     add("--resume", action="store_true", help="go on from that checkpoint, if there is one")
+    add("--mpi", action="store_true", help="share the world among the ranks that mpiexec starts")
     add("--until-stable", action="store_true", help="stop when Life repeats or sand is at rest")
     longest = f"that --until-stable finds (default: {LONGEST_PERIOD})"
     add("--longest-period", type=positive, default=LONGEST_PERIOD, metavar="N", help=longest)
@@ -66,9 +68,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> Exit:
-    check_names(arguments)
-    where = {"device": arguments.device, "path": arguments.path}
-    if checkpoint := find_checkpoint(arguments):
+    seat = whole_job().seat(arguments.device) if arguments.mpi else None
+    team = seat.team if seat else ALONE
+    check_names(arguments, team)
+    where = {"device": seat or arguments.device, "path": arguments.path}
+    # All look, and so meet any mistake together, but only rank 0's files count.
+    if checkpoint := team.gather(find_checkpoint(arguments))[0]:
         world, journal = load(checkpoint[0], **where), checkpoint[1]
     else:
         world = load(arguments.source, **world_options(arguments), **where)
@@ -77,16 +82,16 @@ def execute(arguments: Namespace) -> Exit:
     runner = Runner(world, journal, arguments)
     runner.run()
     result = result_of(runner, arguments)
-    print(json.dumps(result) if arguments.json else summary(result))
+    if team.leads:
+        print(json.dumps(result) if arguments.json else summary(result))
 
     if runner.stop.exit is not None and not runner.complete:
         return runner.stop.exit
     if result["stopped"] == "limit":
         return Exit.NOT_STABLE
     if arguments.expect not in (None, result["checksum"]):
-        print(
-            f"gpuca: the checksum is {result['checksum']}, not {arguments.expect}", file=sys.stderr
-        )
+        message = f"gpuca: the checksum is {result['checksum']}, not {arguments.expect}"
+        team.fail(message, Exit.MISMATCH)
         return Exit.MISMATCH
     return Exit.OK
 
@@ -115,6 +120,7 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
         "renderer": world.device.renderer,
         "driver": world.device.driver,
         "path": world.path,
+        "ranks": world.team.size,
         "seconds": round(runner.seconds, 6),
     }
 

@@ -21,7 +21,7 @@ from gpuca.stability import RepeatSearch, RestSearch, Search
 class Runner:
     def __init__(self, world: World, journal: Journal, arguments: Namespace) -> None:
         self.world, self.journal, self._arguments = world, journal, arguments
-        self.stop = StopRequest()
+        self.stop = StopRequest(world.team)
         self.seconds = 0.0
         left = journal.target - world.generation
         whole_number("steps", left, 0, MAX_GENERATION - world.generation)
@@ -97,7 +97,7 @@ class Runner:
             self.journal.stable_at, self.journal.period = self._search.stop, self._search.period
 
     def _watcher(self, display: ExitStack) -> Callable[[], None]:
-        if not sys.stderr.isatty():
+        if not sys.stderr.isatty() or not self.world.team.leads:
             return self.stop.check
         from tqdm import tqdm
 

@@ -4,6 +4,7 @@ import signal
 from typing import Self
 
 from gpuca.cli.exits import Exit
+from gpuca.gpu.team import Team
 
 EXITS = {signal.SIGINT: Exit.INTERRUPTED, signal.SIGTERM: Exit.TERMINATED}
 
@@ -13,7 +14,8 @@ class Stopped(Exception):
 
 
 class StopRequest:
-    def __init__(self) -> None:
+    def __init__(self, team: Team) -> None:
+        self._team = team
         self.exit: Exit | None = None
 
     def __enter__(self) -> Self:
@@ -29,5 +31,7 @@ class StopRequest:
             self.exit = EXITS[signal.Signals(number)]
 
     def check(self) -> None:
-        if self.exit is not None:
+        """All ranks stop together, whichever of them had the signal."""
+        for reason in filter(None, self._team.gather(self.exit)):
+            self.exit = reason
             raise Stopped

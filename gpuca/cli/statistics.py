@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 
 from gpuca import World
 from gpuca.errors import FileFormatError
-from gpuca.formats.files import Draft, blaming, replacing
+from gpuca.formats.files import blaming, draft_of, replacing
 
 
 class StatisticsFile:
     def __init__(self, world: World, path: str) -> None:
         self._world, self._path = world, path
         self._columns = list(world.statistics())
-        self._draft = Draft(path)
+        self._draft = draft_of(path, world.team.leads)
         self.finish, self.discard = self._draft.publish, self._draft.discard
         self._write(self._columns)
 

@@ -59,9 +59,26 @@ class Draft:
         self._name.unlink(missing_ok=True)
 
 
+class Rehearsal(Draft):
+    """Keeps nothing: for a process that must go through the motions while another writes."""
+
+    def __init__(self) -> None:
+        self.file = Path(os.devnull).open("w+b")  # noqa: SIM115
+
+    def publish(self) -> None:
+        self.discard()
+
+    def discard(self) -> None:
+        self.file.close()
+
+
+def draft_of(path: FileName, kept: bool) -> Draft:
+    return Draft(path) if kept else Rehearsal()
+
+
 @contextmanager
-def replacing(path: FileName) -> Iterator[IO[bytes]]:
-    draft = Draft(path)
+def replacing(path: FileName, kept: bool = True) -> Iterator[IO[bytes]]:
+    draft = draft_of(path, kept)
     try:
         with blaming(path):
             yield draft.file
@@ -70,5 +87,5 @@ def replacing(path: FileName) -> Iterator[IO[bytes]]:
         draft.discard()
 
 
-def check_writable(path: FileName) -> None:
-    Draft(path).discard()
+def check_writable(path: FileName, kept: bool = True) -> None:
+    draft_of(path, kept).discard()

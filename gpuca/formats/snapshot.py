@@ -62,10 +62,19 @@ def chunk_name(top: int) -> str:
     return f"rows_{top:07d}"
 
 
+def chunk_rows_for(header: Header) -> int:
+    return max(1, CHUNK_BYTES // (4 * header.dynamics.planes * runs_in(header.width or 1)))
+
+
+def spans(header: Header, chunk_rows: int) -> Iterator[tuple[int, int]]:
+    for top in range(0, header.height if header.width else 0, chunk_rows):
+        yield top, min(top + chunk_rows, header.height)
+
+
 def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], Packed]) -> None:
     """`rows(top, end)` supplies the cells, a chunk at a time."""
     dynamics, rule = header.dynamics, header.dynamics.rule
-    chunk_rows = max(1, CHUNK_BYTES // (4 * dynamics.planes * runs_in(header.width or 1)))
+    chunk_rows = chunk_rows_for(header)
     fields = {
         "format": FORMAT,
         "version": VERSION,
@@ -96,8 +105,8 @@ def write_snapshot(file: IO[bytes], header: Header, rows: Callable[[int, int], P
             archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getbuffer(), method, 1)
 
         add("header", np.array(text.encode()))
-        for top in range(0, header.height if header.width else 0, chunk_rows):
-            add(chunk_name(top), rows(top, min(top + chunk_rows, header.height)))
+        for top, end in spans(header, chunk_rows):
+            add(chunk_name(top), rows(top, end))
 
 
 class SnapshotReader:
@@ -130,14 +139,15 @@ class SnapshotReader:
                 fields["run"],
             )
 
-    def chunks(self) -> Iterator[tuple[int, Packed]]:
-        """Each chunk's first row, and its packed rows."""
+    def chunks(self, wanted: range) -> Iterator[tuple[int, Packed]]:
+        """The first row and the packed rows of each chunk that has any of the wanted rows."""
         header = self.header
-        for top in range(0, header.height if header.width else 0, self._chunk_rows):
-            rows = min(self._chunk_rows, header.height - top)
+        for top, end in spans(header, self._chunk_rows):
+            if end <= wanted.start or top >= wanted.stop:
+                continue
             with self._reading():
                 chunk = self._member(chunk_name(top))
-                shape = rows, header.dynamics.planes, runs_in(header.width)
+                shape = end - top, header.dynamics.planes, runs_in(header.width)
                 if chunk.shape != shape or chunk.dtype != "<u4":
                     raise ValueError(f"the rows from {top} have the wrong shape or type")
                 if header.width % 32 and np.any(chunk[..., -1] >> header.width % 32):

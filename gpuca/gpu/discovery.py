@@ -11,8 +11,9 @@ import moderngl
 from gpuca.errors import DeviceError
 from gpuca.gpu import binding, workers
 from gpuca.gpu.device import LOCK, Device, claim_process
+from gpuca.gpu.team import Seat
 
-DeviceChoice = Device | int | str | None
+DeviceChoice = Device | Seat | int | str | None
 
 USES_EGL = sys.platform not in ("win32", "darwin")
 VERSIONS = (330,) if sys.platform == "darwin" else (430, 330)
@@ -95,8 +96,8 @@ def matches(device: Device, choice: int | str) -> bool:
 def find_device(choice: DeviceChoice = None) -> Device:
     """By index, by part of its name, or "hardware". None prefers hardware, and takes any."""
     claim_process()
-    if isinstance(choice, Device):
-        return choice
+    if isinstance(choice, Device | Seat):
+        return choice.device if isinstance(choice, Seat) else choice
     for device in each_device():
         if matches(device, "hardware" if choice is None else choice):
             return device
@@ -104,3 +105,7 @@ def find_device(choice: DeviceChoice = None) -> Device:
         return next(each_device())
     present = "; ".join(f"{device.index}: {device.renderer}" for device in each_device())
     raise DeviceError(f"no device matches {choice!r}; there is {present}")
+
+
+def find_seat(choice: DeviceChoice) -> Seat:
+    return choice if isinstance(choice, Seat) else Seat(find_device(choice))

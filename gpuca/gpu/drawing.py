@@ -1,6 +1,8 @@
 """The palette pass, into a framebuffer or an array."""
 
+from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
@@ -28,6 +30,21 @@ def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArra
     edges += max(-FAR, min(start, FAR))
     ends, within = np.maximum(edges[1:], edges[:-1] + 1), rests[:-1] // cells
     return np.stack([edges[:-1], ends, within, within], axis=1).astype(np.int32)
+
+
+class Slice(NamedTuple):
+    """World rows that one draw can reach, and the rows of pixels that touch them.
+
+    Those run from `first` up to `last`. Those before `begun` start in an earlier slice, and those
+    from `unfinished` on end in a later one.
+    """
+
+    band: Band
+    rows: range
+    first: int
+    begun: int
+    unfinished: int
+    last: int
 
 
 class Painter:
@@ -63,8 +80,11 @@ class Painter:
 
     def paint(
         self, part: Region, target: moderngl.Framebuffer, origin: tuple[int, int], y_direction: int
-    ) -> None:
-        """Puts the top-left pixel of `part` at `origin`, with its rows going in `y_direction`."""
+    ) -> range:
+        """Puts the top-left pixel of `part` at `origin`, with its rows going in `y_direction`.
+
+        Returns the rows of `part` that this process drew.
+        """
         region, view = self._view.region, self._view
         across = cover(region.x, region.width, view.width, part.x, part.width)
         down = cover(region.y, region.height, view.height, part.y, part.height)
@@ -75,6 +95,23 @@ class Painter:
         self._palette.use(1)
         lookup.use(2)
 
+        slices = list(self._slices(down))
+        if self._planes.team.size > 1 and view.shaded:
+            self._carry_from_above(slices, carries, part.width)
+        for piece in slices:
+            for pixels, carry in (
+                (range(piece.first, min(piece.begun, piece.unfinished)), carries[0]),
+                (range(piece.begun, piece.unfinished), None),
+            ):
+                if pixels:
+                    y = origin[1] + min(y_direction * pixels[0], y_direction * pixels[-1])
+                    box = origin[0], y, part.width, len(pixels)
+                    self._draw(piece, carry, target, box, origin, y_direction, partial=False)
+            self._carry_on(piece, carries, part.width)
+        return range(slices[0].first, slices[-1].unfinished) if slices else range(0)
+
+    def _slices(self, down: NDArray[np.int32]) -> Iterator[Slice]:
+        region, view = self._view.region, self._view
         most_rows = height = self._planes.layout.height
         turns = region.width // view.width // (1 if self._cell_by_cell else 32) + 2
         if turns * (region.height // view.height + 2) > LOOP_TURNS:
@@ -84,24 +121,37 @@ class Painter:
         for band, rows in self._planes.slices(top, end + 1, most_rows):
             # The outermost slices also answer for the empty rows beyond them.
             span = rows.start or -2 * FAR, rows.stop if rows.stop < height else 2 * FAR
-            # Rows of pixels: those from `first` to `last` touch this slice; those before `begun`
-            # started in an earlier one; those from `unfinished` on go on into a later one.
             begun, last = np.searchsorted(down[:, 0], span).tolist()
             first, unfinished = np.searchsorted(down[:, 1], span, "right").tolist()
-            for pixels, carry in ((range(first, begun), carries[0]), (range(begun, last), None)):
-                if whole := range(pixels.start, min(pixels.stop, unfinished)):
-                    y = origin[1] + min(y_direction * whole[0], y_direction * whole[-1])
-                    box = origin[0], y, part.width, len(whole)
-                    self._draw(band, rows, carry, target, box, origin, y_direction, partial=False)
-                if unfinished in pixels:
-                    box, row = (0, 0, part.width, 1), (0, -unfinished)
-                    self._draw(band, rows, carry, carries[1].framebuffer, box, row, 1, partial=True)
-                    carries.reverse()
+            yield Slice(band, rows, first, begun, unfinished, last)
+
+    def _carry_on(self, piece: Slice, carries: list[Surface], width: int) -> None:
+        """Leaves the sums for the row of pixels that goes on past the slice in `carries[0]`."""
+        if piece.unfinished < piece.last:
+            carry = carries[0] if piece.unfinished < piece.begun else None
+            box, row = (0, 0, width, 1), (0, -piece.unfinished)
+            self._draw(piece, carry, carries[1].framebuffer, box, row, 1, partial=True)
+            carries.reverse()
+
+    def _carry_from_above(self, slices: list[Slice], carries: list[Surface], width: int) -> None:
+        """Puts what other processes' rows add to this one's first row of pixels in `carries[0]`."""
+        team, box = self._planes.team, (0, 0, width, 1)
+        ours, theirs = np.zeros((2, width, 4), np.uint32)
+        carries[0].texture.write(ours, box)
+        for piece in slices:
+            self._carry_on(piece, carries, width)
+        carries[0].framebuffer.read_into(ours, box, components=4, dtype="u4")
+        goes_on = slices and slices[-1].unfinished < slices[-1].last
+        for row, sums in team.gather((slices[-1].unfinished if goes_on else None, ours))[
+            : team.rank
+        ]:
+            if slices and row == slices[0].first:
+                theirs += sums
+        carries[0].texture.write(theirs, box)
 
     def _draw(
         self,
-        band: Band,
-        rows: range,
+        piece: Slice,
         carry: Surface | None,
         target: moderngl.Framebuffer,
         box: tuple[int, int, int, int],
@@ -111,11 +161,13 @@ class Painter:
     ) -> None:
         variant = ("PARTIAL", partial), ("CARRIED", carry is not None)
         program = self._device.program("palette.frag", self._defines + variant)
-        self._planes.sample(program, band)
+        self._planes.sample(program, piece.band)
         if carry:
             carry.texture.use(3)
         program.set(palette=1, cover=2, carry=3, **self._uniforms)
-        program.set(rows=(rows.start, rows.stop), origin=origin, y_direction=y_direction)
+        program.set(
+            rows=(piece.rows.start, piece.rows.stop), origin=origin, y_direction=y_direction
+        )
         program.draw(target, box)
 
 
@@ -131,8 +183,9 @@ def render(
         for y, x in product(range(0, view.height, TILE), range(0, view.width, TILE)):
             part = picture[y : y + TILE, x : x + TILE]
             height, width, _ = part.shape
-            painter.paint(Region(x, y, width, height), target, (0, 0), 1)
+            drawn = painter.paint(Region(x, y, width, height), target, (0, 0), 1)
             pixels = np.ascontiguousarray(part)
             target.read_into(pixels, (0, 0, width, height), components=3)
+            planes.team.merge(pixels, drawn)
             part[...] = pixels
     return picture

@@ -15,17 +15,13 @@ from gpuca.rules.dynamics import Dynamics
 ROUND = 16
 
 
-def needs_frame(dynamics: Dynamics) -> bool:
-    return dynamics.grid.needs_frame or (dynamics.grid.kind == "T" and dynamics.rule.wide)
-
-
 class FramedStepper:
     def __init__(self, planes: Planes, dynamics: Dynamics, path: str) -> None:
         self.planes, self.path = planes, path
         layout, grid, rule = planes.layout, dynamics.grid, dynamics.rule
         # A mirrored or turned copy has the right future only if the rule cannot tell.
-        self._round = max(1, ROUND // rule.reach) if grid.kind == "T" or rule.isotropic else 1
-        margin, texel_cells = self._round * rule.reach, 32 * layout.texel_runs
+        self._round = ROUND if grid.kind == "T" or rule.isotropic else 1
+        margin, texel_cells = self._round, 32 * layout.texel_runs
         left = -(-margin // texel_cells) * texel_cells
         size = left + layout.width + margin, layout.height + 2 * margin
         framed = Planes(planes.device, Layout(*size, layout.planes, one_band=True))
@@ -45,7 +41,7 @@ class FramedStepper:
             with device.active():
                 program = device.program("frame.frag", self._defines)
                 planes.sample(program, band)
-                program.set(corner=self._corner, **self._uniforms)
+                program.set(frame_corner=self._corner, **self._uniforms)
                 program.draw(framed.front(framed_band).framebuffer)
                 framed.set_generation(planes.clock.generation)
 

@@ -1,5 +1,6 @@
 """Where a world's bits lie: words in a texture's row, and rows in bands. No OpenGL calls."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +14,9 @@ from gpuca.geometry import MAX_SIDE
 from gpuca.gpu.programs import Defines
 from gpuca.gpu.team import Team
 from gpuca.gpu.tuning import Tuning
+
+SHEET_TEXELS = 1 << 17
+"""In a row of all its worlds. Each may need an invocation, and a dispatch has only so many."""
 
 
 @dataclass(frozen=True)
@@ -81,20 +85,39 @@ class Layout:
 
     def to_sheet(self, each: NDArray[np.uint32]) -> NDArray[np.uint32]:
         """Lays (worlds, rows, texels, components) out in the sheet's rows and columns."""
-        (across, down), (_, rows, texels, components) = self.sheet, each.shape
-        sheet = each.reshape(down, across, rows, -1).swapaxes(1, 2)
-        return np.ascontiguousarray(sheet).reshape(down * rows, across * texels, components)
+        across, (_, rows, texels, components) = self.sheet[0], each.shape
+        sheet = each.reshape(-1, across, rows, texels * components).swapaxes(1, 2)
+        return np.ascontiguousarray(sheet).reshape(-1, across * texels, components)
 
     def from_sheet(self, sheet: NDArray[np.uint32]) -> NDArray[np.uint32]:
         """(worlds * height, texels, 4)."""
-        across, down = self.sheet
-        return (
-            sheet.reshape(down, self.height, across, -1).swapaxes(1, 2).reshape(-1, self.texels, 4)
-        )
+        each = sheet.reshape(-1, self.height, self.sheet[0], 4 * self.texels).swapaxes(1, 2)
+        return each.reshape(-1, self.texels, 4)
 
 
 def max_width(planes: int, max_texture_side: int) -> int:
     return min(MAX_SIDE, max_texture_side * 128 // Layout(1, 1, planes).stride)
+
+
+def plan_sheets(
+    layout: Layout, worlds: int, tuning: Tuning, max_texture_side: int, table_rows: int
+) -> Iterator[tuple[range, tuple[int, int]]]:
+    """A batch's worlds, and the sheet that each lot of them shares.
+
+    Each world also needs `table_rows` in another texture that is laid out alike.
+    """
+    most_down = max_texture_side // max(layout.height, table_rows)
+    most = min(
+        max_texture_side // layout.texels * most_down,
+        SHEET_TEXELS // layout.texels,
+        tuning.band_bytes // (16 * layout.texels * layout.height),
+    )
+    if layout.one_band or layout.width * layout.height >= tuning.sleep_cells:
+        most = 1
+    for first in range(0, worlds, max(1, most)):
+        count = max(1, min(most, worlds - first))
+        across = -(-count // max(1, most_down))
+        yield range(first, first + count), (across, -(-count // across))
 
 
 @dataclass(frozen=True)

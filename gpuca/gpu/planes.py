@@ -1,7 +1,7 @@
 """A world's cells on a device: bands of ping-pong textures."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Planes:
         )
         self.bytes = sum(32 * layout.texels * layout.worlds * len(e.held) for e in extents)
         self._check_memory()
+        team.gather(None)  # all have looked at the free memory before any takes some
 
         self.bands: list[Band] = []
         surfaces: list[Surface] = []
@@ -75,11 +76,12 @@ class Planes:
             return
         import psutil
 
-        free = psutil.virtual_memory().available
+        free = psutil.virtual_memory().available / self.team.size_on_node
         if self.bytes > 0.9 * free:
             raise TooLargeError(
                 f"a world of {self.layout.width}x{self.layout.height} needs "
                 f"{self.bytes / 2**30:.1f} GiB, and {free / 2**30:.1f} GiB is free"
+                + (", for each rank" if self.team.size > 1 else "")
             )
 
     def front(self, band: Band) -> Surface:
@@ -94,6 +96,11 @@ class Planes:
             last = min(end, band.owned.stop)
             for first in range(max(top, band.owned.start), last, most_rows):
                 yield band, range(first, min(first + most_rows, last))
+
+    def share_of(self, top: int, end: int) -> range:
+        """Those of the world's rows that this process owns, counted from `top`."""
+        mine = self.team.share(self.layout.height)
+        return range(max(mine.start, top) - top, min(mine.stop, end) - top)
 
     def sample(self, program: Program, band: Band) -> None:
         """Makes a band what shaders/sampled.glsl reads."""
@@ -136,6 +143,12 @@ class Planes:
         self.sample(program, band)
         program.set(row_offset=rows.start - band.held.start - target_row)
         program.draw(target.framebuffer, (0, target_row, self.layout.texels, len(rows)))
+
+    def copy_sheet(self, target: Surface) -> None:
+        program = self.device.program("copy.frag", replace(self.layout, sheet=(1, 1)).defines)
+        self.sample(program, self.bands[0])
+        program.set(row_offset=0)
+        program.draw(target.framebuffer)
 
     def refresh_halos(self, needed: int) -> None:
         """Has neighbouring bands trade rows, unless `needed` rows of the halos are still right."""

@@ -7,14 +7,14 @@ import numpy as np
 
 from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed
-from gpuca.geometry import MAX_SIDE, Region
+from gpuca.geometry import MAX_SIDE, Region, Size
 from gpuca.gpu import reductions, transfer
-from gpuca.gpu.device import Device, claim_process
-from gpuca.gpu.framing import FramedStepper, needs_frame
+from gpuca.gpu.device import claim_process
+from gpuca.gpu.framing import FramedStepper
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
 from gpuca.gpu.stepping import Stepper
-from gpuca.gpu.team import ALONE, Team
+from gpuca.gpu.team import Seat
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import seal
 
@@ -22,6 +22,14 @@ OWED_STEPS, OWED_UPDATES = (1024, 64, 16), 1 << 28
 CROP_CELLS = 1 << 26
 MARGIN = (64, 1024)
 """The least and the most cells round an unbounded pattern that has just been moved."""
+
+
+def layout_for(dynamics: Dynamics, region: Region, sheet: Size = (1, 1)) -> Layout:
+    rule, framed = dynamics.rule, dynamics.grid.needs_frame
+    torus = dynamics.grid.kind == "T" and not framed
+    return Layout(
+        *region[2:], dynamics.planes, torus, rule.reach, framed, rule.hidden_planes, sheet
+    )
 
 
 class Storage(NamedTuple):
@@ -35,20 +43,27 @@ class Space:
     """A bounded world: its planes are all of it."""
 
     def __init__(
-        self, device: Device, path: str, dynamics: Dynamics, region: Region, team: Team = ALONE
+        self, seat: Seat, path: str, dynamics: Dynamics, region: Region, sheet: Size = (1, 1)
     ) -> None:
-        self.device, self._dynamics, self.path, self.team = device, dynamics, path, team
-        self._due = 0
-        self._most_owed = next((n for n in OWED_STEPS if n * region.area <= OWED_UPDATES), 0)
+        self.seat, self.dynamics, self.path, self.sheet = seat, dynamics, path, sheet
+        self.device, self.team = seat
+        grid = dynamics.grid
+        if self.team.size > 1 and (grid.unbounded or grid.needs_frame):
+            edges = "shifted torus" if grid.name == "torus" else grid.name
+            raise ValueError(
+                f"{edges} edges are not supported on several ranks: "
+                "give a size, with dead edges or a plain torus"
+            )
+        self._due, cells = 0, region.area * sheet[0] * sheet[1]
+        self._most_owed = next((n for n in OWED_STEPS if n * cells <= OWED_UPDATES), 0)
+        if grid.unbounded or self.team.size > 1:
+            self._most_owed = 0
         self._storage = self._allocate(region)
 
     def _allocate(self, region: Region) -> Storage:
-        dynamics, framed = self._dynamics, needs_frame(self._dynamics)
-        torus = dynamics.grid.kind == "T" and not framed
-        rule = dynamics.rule
-        layout = Layout(*region[2:], dynamics.planes, torus, rule.reach, framed, rule.hidden_planes)
-        planes = Planes(self.device, layout, self.team)
-        return Storage((FramedStepper if framed else Stepper)(planes, dynamics, self.path), region)
+        planes = Planes(self.device, layout_for(self.dynamics, region, self.sheet), self.team)
+        kind = FramedStepper if self.dynamics.grid.needs_frame else Stepper
+        return Storage(kind(planes, self.dynamics, self.path), region)
 
     @property
     def planes(self) -> Planes:
@@ -82,9 +97,11 @@ class Space:
         box = reductions.bounding_box(self.planes)
         return box and box.moved(self.stored.x, self.stored.y)
 
-    def read_rows(self, top: int, end: int) -> Packed:
+    def read_rows(self, top: int, end: int, for_all: bool = True) -> Packed:
         """Of the extent."""
-        return transfer.read_rows(self.planes, top, end)
+        packed = transfer.read_rows(self.planes, top, end)
+        self.team.merge(packed, self.planes.share_of(top, end), for_all)
+        return packed
 
     def checksum(self) -> str:
         return seal(reductions.checksum_sums(self.planes), *self.extent[2:])[0]
@@ -118,14 +135,9 @@ class Space:
 class OpenSpace(Space):
     """An unbounded world: its planes hold the live cells, and a margin for them to move in."""
 
-    def __init__(
-        self, device: Device, path: str, dynamics: Dynamics, region: Region, team: Team = ALONE
-    ) -> None:
-        super().__init__(device, path, dynamics, region, team)
-        self._most_owed = 0
-        self._box: tuple[Clock, Region | None] | None = None
-        self._safe: tuple[Clock, int] | None = None
-        # Each is about the cells under that very clock: any step or edit makes a new one.
+    # Each is about the cells under that very clock: any step or edit makes a new one.
+    _box: tuple[Clock, Region | None] | None = None
+    _safe: tuple[Clock, int] | None = None
 
     def bounding_box(self) -> Region | None:
         if self._box is None or self._box[0] is not self.planes.clock:
@@ -137,16 +149,16 @@ class OpenSpace(Space):
         return self._on_open_sides(self.bounding_box() or Region(0, 0, 0, 0))
 
     def _on_open_sides(self, region: Region) -> Region:
-        across, down = (region if is_open else self.stored for is_open in self._dynamics.grid.open)
+        across, down = (region if is_open else self.stored for is_open in self.dynamics.grid.open)
         return Region(across.x, down.y, across.width, down.height)
 
     def _cropped(self, top: int, end: int) -> Planes:
         extent = self.local(self.extent)
-        crop = Planes(self.device, Layout(extent.width, end - top, self._dynamics.planes))
+        crop = Planes(self.device, Layout(extent.width, end - top, self.dynamics.planes))
         transfer.blit(self.planes, crop, extent.x, extent.y + top)
         return crop
 
-    def read_rows(self, top: int, end: int) -> Packed:
+    def read_rows(self, top: int, end: int, for_all: bool = True) -> Packed:
         return transfer.read_rows(self._cropped(top, end), 0, end - top)
 
     def checksum(self) -> str:
@@ -199,13 +211,13 @@ class OpenSpace(Space):
         ]
         open_gaps = (
             min(pair)
-            for pair, is_open in zip(gaps, self._dynamics.grid.open, strict=True)
+            for pair, is_open in zip(gaps, self.dynamics.grid.open, strict=True)
             if is_open
         )
-        return min(open_gaps) // self._dynamics.rule.reach
+        return min(open_gaps) // self.dynamics.rule.reach
 
     def _with_margin(self, box: Region) -> Region:
-        reach = self._dynamics.rule.reach
+        reach = self.dynamics.rule.reach
         margin = max(4 * reach, MARGIN[0], min(box.width // 32, box.height // 32, MARGIN[1]))
         # Blocks start at even coordinates, and a torus is quickest in whole texels.
         left, top = box.x - margin & ~1, box.y - margin & ~1

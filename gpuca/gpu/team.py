@@ -1,9 +1,12 @@
 """The processes that share a world. Each makes the same calls, in the same order."""
 
-from typing import Any, TypeVar
+import sys
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gpuca.gpu.device import Device
 
 Value = TypeVar("Value")
 Rows = NDArray[np.uint32] | None
@@ -14,7 +17,6 @@ class Team:
 
     rank = 0
     size = 1
-    rank_on_node = 0
     size_on_node = 1
 
     @property
@@ -22,16 +24,31 @@ class Team:
         """Whether this is the one that writes files."""
         return self.rank == 0
 
+    def share(self, height: int) -> range:
+        """The rows that this one owns."""
+        return range(height * self.rank // self.size, height * (self.rank + 1) // self.size)
+
     def gather(self, value: Value) -> list[Value]:
         """Each one's value, for all."""
         return [value]
 
-    def merge(self, array: NDArray[Any], for_all: bool = True) -> None:
-        """Completes an array in which each has filled its own part, and left the rest zero."""
+    def merge(self, array: NDArray[Any], mine: range, for_all: bool = True) -> None:
+        """Completes an array of which each has filled some rows: for all, or for the leader."""
 
     def trade(self, upward: Rows, downward: Rows) -> tuple[Rows, Rows]:
         """Sends rows to the neighbours, and returns theirs: from above, and from below."""
         return downward, upward
 
+    def fail(self, message: str, status: int) -> None:
+        """Has one of those that call this print its message, and ends any that do not."""
+        print(message, file=sys.stderr, flush=True)
+
 
 ALONE = Team()
+
+
+class Seat(NamedTuple):
+    """Where this process's share of a world lives."""
+
+    device: Device
+    team: Team = ALONE

@@ -1,6 +1,7 @@
 """Moves cells into and out of planes, a slice at a time so that memory stays flat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from gpuca.gpu.planes import Band, Planes
 from gpuca.rules.randomness import Purpose, keys
 
 SLICE_CELLS = 1 << 20
+
+Completion = Callable[[NDArray[np.uint8], int], NDArray[np.uint8]]
 
 
 def slice_rows(runs: range) -> int:
@@ -48,7 +51,7 @@ def read_cells(planes: Planes, region: Region, hidden: bool) -> NDArray[np.uint8
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
             part = unpack(download(planes, band, rows, runs)[:, :count])
             cells[rows.start - region.y : rows.stop - region.y] = part[:, columns]
-    planes.team.merge(cells)
+    planes.team.merge(cells, planes.share_of(region.y, region.bottom))
     return cells
 
 
@@ -72,13 +75,13 @@ def write_cells(
             upload(planes, band, rows, runs, pack(part, planes.layout.planes))
 
 
-def read_rows(planes: Planes, top: int, end: int, for_all: bool = True) -> Packed:
+def read_rows(planes: Planes, top: int, end: int) -> Packed:
+    """Those of other processes are left zero."""
     runs = range(planes.layout.runs)
     packed = np.zeros((end - top, planes.layout.planes, len(runs)), "<u4")
     with planes.device.active():
         for band, rows in planes.slices(top, end, end - top):
             packed[rows.start - top : rows.stop - top] = download(planes, band, rows, runs)
-    planes.team.merge(packed, for_all)
     return packed
 
 
@@ -90,10 +93,61 @@ def write_rows(planes: Planes, top: int, packed: Packed) -> None:
             upload(planes, band, rows, runs, packed[rows.start - top : rows.stop - top])
 
 
+def sheet_slices(planes: Planes, worlds: int) -> Iterator[tuple[slice, tuple[int, int, int, int]]]:
+    """Cuts a sheet between its rows of worlds: those worlds, and their texels."""
+    layout, (across, down) = planes.layout, planes.layout.sheet
+    most = max(1, SLICE_CELLS // (across * 32 * layout.runs * layout.height))
+    for first in range(0, down, most):
+        count = min(most, down - first)
+        box = 0, first * layout.height, across * layout.texels, count * layout.height
+        yield slice(first * across, min(worlds, (first + count) * across)), box
+
+
+def write_worlds(
+    planes: Planes, cells: NDArray[np.integer | np.bool_], complete: Completion
+) -> None:
+    """Fills a sheet from (worlds, height, width). `complete(cells, first)` adds hidden planes."""
+    layout = planes.layout
+    planes.mark_edited()
+    with planes.device.active():
+        for worlds, box in sheet_slices(planes, len(cells)):
+            part = complete(cells[worlds].astype(np.uint8, copy=False), worlds.start)
+            texels = layout.to_texels(pack(part.reshape(-1, layout.width), layout.planes))
+            spare = -len(part) % layout.sheet[0] * layout.height
+            each = np.pad(texels, ((0, spare), (0, 0), (0, 0)))
+            sheet = layout.to_sheet(each.reshape(-1, layout.height, layout.texels, 4))
+            planes.front(planes.bands[0]).texture.write(sheet, box)
+
+
+def read_worlds(planes: Planes, out: NDArray[Any]) -> None:
+    """Fills (worlds, height, width) from the first worlds of a sheet."""
+    layout = planes.layout
+    with planes.device.active():
+        for worlds, box in sheet_slices(planes, len(out)):
+            texels = layout.from_sheet(planes.read_texels(planes.bands[0], box))
+            shown = layout.from_texels(texels, layout.runs)[
+                :, : layout.planes - layout.hidden_planes
+            ]
+            cells = unpack(shown).reshape(-1, layout.height, 32 * layout.runs)
+            out[worlds] = cells[: worlds.stop - worlds.start, :, : layout.width]
+
+
+def read_world(planes: Planes, index: int) -> Packed:
+    """One of a sheet's."""
+    layout = planes.layout
+    down, across = divmod(index, layout.sheet[0])
+    box = across * layout.texels, down * layout.height, layout.texels, layout.height
+    with planes.device.active():
+        return layout.from_texels(planes.read_texels(planes.bands[0], box), layout.runs)
+
+
 def copy_planes(source: Planes, target: Planes) -> None:
     """Copies the cells and the generation, through the host only between devices."""
     target.mark_edited()
-    if source.device is target.device:
+    if source.layout.worlds > 1:
+        with source.device.active():
+            source.copy_sheet(target.front(target.bands[0]))
+    elif source.device is target.device:
         with source.device.active():
             for into in target.bands:
                 for band, rows in source.slices(into.owned.start, into.owned.stop, len(into.owned)):

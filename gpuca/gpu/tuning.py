@@ -101,6 +101,5 @@ def remembered_tuning(device_name: str, hardware: bool) -> Tuning:
 
 def remember(device_name: str, fields: dict[str, Any]) -> None:
     entries = read_cache() | {cache_key(device_name): fields}
-    cache_file().parent.mkdir(parents=True, exist_ok=True)
     with replacing(cache_file()) as file:
         file.write(json.dumps(entries, indent=1).encode())

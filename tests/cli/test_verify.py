@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from gpuca import verification
 from gpuca.gpu import programs
 from gpuca.verification import CASES
 
@@ -24,8 +25,8 @@ def test_this_driver_agrees_on_both_paths(command):
         ),
         (
             "margolus.glsl",
-            "y - 1) >> 31",
-            "y - parity - 1) >> 31",
+            "ROW_OF_COLUMNS : y) >> 31",
+            "ROW_OF_COLUMNS : y - parity) >> 31",
             r"sand +FAILED at generation 2: cell",
         ),
         (
@@ -43,6 +44,7 @@ def test_a_faulty_shader_is_caught(command, device, monkeypatch, file, right, wr
     faulty = {file: read(file).replace(right, wrong)}
     monkeypatch.setattr(programs, "read_shader", lambda name: faulty.get(name) or read(name))
     monkeypatch.setattr(device, "_programs", type(device._programs)())
+    monkeypatch.setattr(verification, "CASES", [c for c in CASES if c.name in ("life", "sand")])
     status, output, _ = command("verify --path fragment")
     assert status == 1
     assert re.search(message, output), output

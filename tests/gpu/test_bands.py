@@ -32,7 +32,7 @@ def test_tiny_bands_are_unseen(device, path, band_rows, width, height):
             assert world.checksum() == reference.checksum(cells)
             assert world.population == np.count_nonzero(cells)
             if isinstance(world, gpuca.Sand):
-                assert world.loose_grains() == reference.loose_grains(cells)
+                assert world.loose_grains() == reference.loose_grains(cells, world.dynamics)
 
 
 @pytest.mark.parametrize("size", [(37, 40_001), (500_001, 3)])
@@ -45,13 +45,21 @@ def test_worlds_past_a_texture_side_follow_the_reference(path, size):
     "shape",
     [
         vars(default_tuning(hardware=True)),
-        {"depths": (3, 1), "column_words": 8, "strip_rows": (1, 5)},
+        {"depths": (3, 1), "column_words": 8, "strip_rows": (1, 5), "word_runs": 1, "pairs": 2},
+        {"depths": (6, 2, 1), "column_words": 4, "group_size": 4, "word_runs": 2, "pairs": 1},
     ],
 )
 def test_the_kernel_shape_changes_no_bit(device, shape):
     with device.tuned(**{**shape, "work_per_stage": 0}):
         for world in worlds(321, 127, "compute"):
             assert_follows_reference(world)
+
+
+@pytest.mark.parametrize("size", [(5, 40), (33, 41), (128, 37), (150, 9)])
+def test_a_wide_rule_wraps_round_a_torus_in_bands(device, path, size):
+    with device.tuned(band_rows=16):
+        world = gpuca.Life(soup(*size), "R3,C0,M0,S12..26,B13..18,NM", "torus", path=path)
+    assert_follows_reference(world, [1, 6])
 
 
 def test_a_copy_may_have_other_bands(device):
@@ -75,10 +83,10 @@ def test_device_memory_a_cell(scene, bits):
 def test_storage_and_reductions_take_any_number_of_planes(device, count):
     cells = np.random.default_rng(count).integers(0, 1 << count, (19, 171), np.uint8)
     planes, whole = Planes(device, Layout(171, 19, count)), Region(0, 0, 171, 19)
-    transfer.write_cells(planes, whole, cells)
-    assert_array_equal(transfer.read_cells(planes, Region(70, 2, 99, 9)), cells[2:11, 70:169])
+    transfer.write_cells(planes, whole, cells, lambda part, x, y: part)
+    part = transfer.read_cells(planes, Region(70, 2, 99, 9), hidden=False)
+    assert_array_equal(part, cells[2:11, 70:169])
     assert_array_equal(transfer.read_rows(planes, 0, 19), pack(cells, count))
-    assert seal(*reductions.checksum_sums(planes), 171, 19) == reference.checksum(cells)
-    assert (
-        reductions.census(planes, range(1, 1 << count)) == np.bincount(cells.ravel())[1:].tolist()
-    )
+    assert seal(reductions.checksum_sums(planes), 171, 19) == [reference.checksum(cells)]
+    census = reductions.census(planes, range(1, 1 << count))
+    assert_array_equal(census[:, 0], np.bincount(cells.ravel())[1:])

@@ -93,5 +93,5 @@ def test_diagrams_give_their_table(density):
     for seed in range(8):
         table = np.random.default_rng(seed).random([2] * 9) < density
         signals = dict(zip(CELLS, np.indices(table.shape), strict=True), ALL=1, NONE=0)
-        exec(re.sub("uint ", "", "\n".join(circuit(table, CELLS, ORDERS))), signals)
+        exec(re.sub("Word ", "", "\n".join(circuit(table, CELLS, ORDERS))), signals)
         assert np.all(signals["result"] & 1 == table)
