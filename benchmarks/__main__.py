@@ -17,9 +17,15 @@ from benchmarks.commands import first_picture
 from gpuca.bench.features import feature_contenders
 from gpuca.bench.harness import Contender, race
 from gpuca.bench.report import report_of, table
-from gpuca.bench.workloads import WORKLOADS
+from gpuca.bench.search import shaped
+from gpuca.bench.workloads import UPDATES, WORKLOADS
 
 SIDE = 4096
+SIZE = SIDE, SIDE
+
+
+def in_updates(steps: Contender, cells: int) -> Contender:
+    return replace(steps, amount=steps.amount * cells, unit=UPDATES)
 
 
 def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contender]]:
@@ -29,12 +35,22 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
     ours = {name: workload.contender(device, path) for name, workload in workloads.items()}
     ours |= {contender.name: contender for contender in feature_contenders(device, path, folder)}
     fragment = workloads["life-4096x4096"].contender(device, "fragment")
-    torus, numpy = ours["torus-4096x4096"], peers.on_torus("numpy", SIDE, 16, peers.numpy_life)
+    torus, numpy = ours["torus-4096x4096"], peers.on_torus("numpy", SIZE, 16, peers.numpy_life)
+    life, small_numpy = (
+        ours["life-4096x4096"],
+        peers.on_torus("numpy", (320, 200), 1000, peers.numpy_life),
+    )
+    awake = replace(shaped(life, device, {"sleep_cells": 1 << 60}), name=f"{life.name}, no sleep")
     numpy_sum = peers.numpy_sum(SIDE)
 
     pairs = [
         (ours["intricate-2048x2048"], ours["life-2048x2048"]),
+        *((ours[name], life) for name in ("life-4001x3999", "torus-4001x3999", "tori-64x64")),
+        (ours["gun-16384x16384"], ours["life-16384x16384"]),
+        (awake, life),
         (torus, numpy),
+        (ours["life-320x200"], small_numpy),
+        (in_updates(ours["single-steps-320x200"], 320 * 200), small_numpy),
         (replace(fragment, name="life-4096x4096, fragment"), numpy),
         (ours["population-4096x4096"], numpy_sum),
         (ours["checksum-4096x4096"], numpy_sum),
@@ -42,7 +58,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
     if shutil.which("bgolly"):
         read, write = peers.golly_files(SIDE, folder)
         pairs += [
-            (ours["life-4096x4096"], peers.golly("life", "Life", SIDE, 1024, folder)),
+            (life, peers.golly("life", "Life", SIDE, 1024, folder)),
             (ours["isotropic-2048x2048"], peers.golly("isotropic", "B2-a3/S23", 2048, 256, folder)),
             (
                 ours["generations-2048x2048"],
@@ -53,13 +69,16 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
             (ours["rle-write-4096x4096"], write),
         ]
     if shutil.which("cc"):
-        pairs.append((ours["sand-4096x4096"], peers.c_sand(SIDE, 256, folder)))
+        c_sand = peers.c_sand(SIDE, 256, folder)
+        pairs += [(ours["sand-4096x4096"], c_sand), (ours["elements-4096x4096"], c_sand)]
     if find_spec("scipy"):
-        pairs.append((torus, peers.on_torus("scipy", SIDE, 4, peers.scipy_life)))
+        pairs.append((torus, peers.on_torus("scipy", SIZE, 4, peers.scipy_life)))
     if find_spec("cax"):
-        pairs.append((ours["torus-1024x1024"], peers.on_torus("cax", 1024, 32, peers.cax_life)))
+        pairs.append(
+            (ours["torus-1024x1024"], peers.on_torus("cax", (1024, 1024), 32, peers.cax_life))
+        )
     if device.hardware and find_spec("torch") and import_module("torch").cuda.is_available():
-        pairs.append((torus, peers.on_torus("torch", SIDE, 1024, peers.torch_life)))
+        pairs.append((torus, peers.on_torus("torch", SIZE, 1024, peers.torch_life)))
     return pairs
 
 
@@ -70,7 +89,7 @@ def main() -> None:
         pairs = [
             pair
             for pair in pairs
-            if all(word in pair[0].name + pair[1].name for word in sys.argv[1:])
+            if any(word in pair[0].name + pair[1].name for word in sys.argv[1:] or [""])
         ]
         contenders = list({one.name: one for pair in pairs for one in pair}.values())
         contenders += [first_picture(Path(name), warm) for warm in (True, False)]
@@ -78,7 +97,7 @@ def main() -> None:
     print(*table(report_of(results, device, device.paths[0])), "", sep="\n")
     best = {result.contender.name: result.best for result in results}
     for ours, peer in pairs:
-        print(f"{ours.name:30}{best[ours.name] / best[peer.name]:8.1f} x {peer.name}")
+        print(f"{ours.name:30}{best[ours.name] / best[peer.name]:8.2f} x {peer.name}")
 
 
 if __name__ == "__main__":

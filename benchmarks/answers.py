@@ -4,28 +4,41 @@ It fills in those that gpuca/bench/answers.json lacks. All of them take some min
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
-from gpuca import Life, reference
-from gpuca.bench.workloads import WORKLOADS, Workload
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca import Batch, World, reference
+from gpuca.bench.workloads import WORKLOADS, Workload, fingerprint
+from gpuca.rules.grids import INFINITE
 
 ANSWERS = Path(__file__).parents[1] / "gpuca" / "bench" / "answers.json"
 
 
 def answer(workload: Workload) -> str:
     world = workload.build(size=workload.size)
-    cells = (
-        reference.soup(*workload.size, 0.5, 0)
-        if isinstance(world, Life)
-        else world.to_numpy(hidden=True)
-    )
-    if world.dynamics.grid.unbounded:
-        return reference.checksum(
-            reference.run_unbounded(cells, (0, 0), world.dynamics, workload.steps)[0]
-        )
-    return reference.checksum(
-        reference.shown(reference.run(cells, world.dynamics, workload.steps), world.dynamics)
-    )
+    dynamics, steps = world.dynamics, workload.steps
+    if isinstance(world, Batch):
+        ends = (reference.run(cells, dynamics, steps) for cells in world.to_numpy())
+        return fingerprint([reference.checksum(cells) for cells in ends])
+    cells = world.to_numpy(hidden=True)
+    if dynamics.grid.unbounded:
+        return reference.checksum(reference.run_unbounded(cells, (0, 0), dynamics, steps)[0])
+    if workload.family == "gun":
+        return reference.checksum(far_from_the_edges(cells, world, steps))
+    return reference.checksum(reference.shown(reference.run(cells, dynamics, steps), dynamics))
+
+
+def far_from_the_edges(cells: NDArray[np.uint8], world: World, steps: int) -> NDArray[np.uint8]:
+    """Runs only round the live cells."""
+    box = world.bounding_box() or world.extent
+    plane = replace(world.dynamics, grid=INFINITE)
+    later, (x, y) = reference.run_unbounded(world.to_numpy(box), box[:2], plane, steps)
+    cells[:] = 0
+    cells[y : y + len(later), x : x + later.shape[1]] = later
+    return cells
 
 
 if __name__ == "__main__":

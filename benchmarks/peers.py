@@ -1,6 +1,7 @@
 """Other programs, as contenders. Each starts from gpuca's cells, and is checked."""
 
 import ctypes
+import math
 import subprocess
 import timeit
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from benchmarks.golly import algorithm_for, bgolly, read_rle, write_rle
 from gpuca.bench.features import returning
 from gpuca.bench.harness import Contender, Trial
 from gpuca.bench.workloads import GRAINS, UPDATES, scattered_grains
+from gpuca.geometry import Size
 
 Cells = NDArray[np.uint8]
 
@@ -69,10 +71,10 @@ def golly_files(side: int, folder: Path) -> tuple[Contender, Contender]:
     )
 
 
-def on_torus(name: str, side: int, steps: int, run: Callable[[Cells, int], Any]) -> Contender:
+def on_torus(name: str, size: Size, steps: int, run: Callable[[Cells, int], Any]) -> Contender:
     @cache
     def set_up() -> tuple[Cells, Cells]:
-        world = gpuca.load("life", (side, side), boundary="torus")
+        world = gpuca.load("life", size, boundary="torus")
         start = world.to_numpy()
         world.step(steps)
         return start, world.to_numpy()
@@ -81,7 +83,7 @@ def on_torus(name: str, side: int, steps: int, run: Callable[[Cells, int], Any])
         start, end = set_up()
         return returning(lambda: run(start, steps), end)
 
-    return Contender(f"{name}-{side}x{side}", side * side * steps, UPDATES, prepare)
+    return Contender(f"{name}-{size[0]}x{size[1]}", math.prod(size) * steps, UPDATES, prepare)
 
 
 def numpy_life(cells: Cells, steps: int) -> Cells:

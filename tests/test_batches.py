@@ -33,7 +33,7 @@ def assert_each_runs_as_if_alone(batch, alone, calls=(1, 21, 16)):
 @pytest.mark.parametrize("shape", [(11, 64, 64), (3, 7, 1), (9, 33, 20), (1, 33, 5), (2, 450, 3)])
 def test_life(path, boundary, shape):
     cells = soups(*shape)
-    alone = [gpuca.Life(one, boundary=boundary) for one in cells]
+    alone = [gpuca.Life(one, boundary=boundary, seed=i) for i, one in enumerate(cells)]
     assert_each_runs_as_if_alone(gpuca.Life(cells, boundary=boundary, path=path), alone)
 
 

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca import Device, World, load, reference
+from gpuca import Device, Life, World, load, reference
 from gpuca.bench.harness import Contender, Trial
 from gpuca.geometry import Size
+from gpuca.rules.dynamics import Dynamics
 
 SMALL, LARGE, HUGE = (320, 200), (4096, 4096), (16384, 16384)
 SINGLE_STEPS, GIF_FRAMES, GIF_EVERY, GIF_SCALE = 1000, 301, 20, 3
+FITTED, RULES, FRAMES = (1024, 1024), 200, 101
 
 
 def returning(function: Callable[[], object], wanted: Any) -> Trial:
@@ -25,12 +27,16 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
     """`folder` takes the files that they write."""
 
     @cache
+    def soup(size: Size) -> NDArray[np.uint8]:
+        return reference.soup(*size, 0.5, 0)
+
+    @cache
     def scene(name: str, size: Size) -> World:
         return load(name, size, device=device, path=path)
 
     @cache
-    def answer(function: Callable[..., object], *more: object) -> object:
-        return function(scene("life", LARGE).to_numpy(), *more)
+    def answer(function: Callable[..., object]) -> object:
+        return function(soup(LARGE))
 
     @cache
     def later(name: str, steps: int) -> NDArray[np.uint8]:
@@ -69,6 +75,49 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
 
         return Trial(lambda: world.record(file, steps, GIF_EVERY, scale=GIF_SCALE), is_right)
 
+    def upload() -> Trial:
+        world = scene("life", LARGE)
+        cells = world.to_numpy()
+        return returning(lambda: Life(cells, device=device, path=path).population, world.population)
+
+    def read_back() -> Trial:
+        return returning(scene("life", LARGE).to_numpy, soup(LARGE))
+
+    def fitted(cells: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return reference.picture(cells, scene("life", LARGE).colours(), *FITTED)
+
+    def picture() -> Trial:
+        world = scene("life", LARGE)
+        return returning(lambda: world.render(fit=FITTED), answer(fitted))
+
+    random, small = np.random.default_rng(0), soup((64, 64 * 16)).reshape(16, 64, 64)
+
+    def rule_sweep() -> Trial:
+        """Every run has rules that the driver has not seen."""
+        halves = [
+            "".join(map(str, np.flatnonzero(random.random(8) < 0.5) + 1)) for _ in range(2 * RULES)
+        ]
+        rules = [f"B{born}/S{kept}" for born, kept in zip(halves[::2], halves[1::2], strict=True)]
+        ends: list[tuple[Dynamics, NDArray[np.uint8]]] = []
+
+        def run() -> None:
+            for rule in rules:
+                batch = Life(small, rule, "torus", device=device, path=path)
+                batch.step(100)
+                ends.append((batch.dynamics, batch.to_numpy()[-1].copy()))
+
+        def is_right() -> bool:
+            return all(np.array_equal(end, reference.run(small[-1], on, 100)) for on, end in ends)
+
+        return Trial(run, is_right)
+
+    def history() -> Trial:
+        batch = Life(np.tile(small, (16, 1, 1)), boundary="torus", device=device, path=path)
+        frames = [small[-1]]
+        for _ in range(FRAMES - 1):
+            frames.append(reference.run(frames[-1], batch.dynamics, 1))
+        return returning(lambda: batch.history(FRAMES - 1)[-1], frames)
+
     snapshot = folder / "soup.npz"
 
     def reloaded(file: Path = snapshot) -> str:
@@ -99,6 +148,11 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         Contender("gif-320x200", GIF_FRAMES, "frames", gif),
         Contender("population-4096x4096", 4096**2, "cells", population),
         Contender("checksum-4096x4096", 4096**2, "cells", checksum),
+        Contender("upload-4096x4096", 4096**2, "cells", upload),
+        Contender("read-back-4096x4096", 4096**2, "cells", read_back),
+        Contender("picture-4096x4096", 4096**2, "cells", picture),
+        Contender("rule-sweep-64x64", RULES, "rules", rule_sweep),
+        Contender("history-64x64", 256 * FRAMES * 64**2, "cells", history),
         Contender("save-16384x16384", 16384**2, "cells", save),
         Contender("load-16384x16384", 16384**2, "cells", load_again),
         Contender("rle-write-4096x4096", 4096**2, "cells", write_rle),

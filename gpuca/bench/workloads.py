@@ -1,22 +1,24 @@
 """The named stepping workloads. answers.json has the reference's checksum for the end of each."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from gpuca import Blank, Device, Sand, World, load
+from gpuca import Batch, Blank, Device, Life, Sand, World, load
 from gpuca.bench.harness import Contender, Trial
 from gpuca.geometry import Size
 from gpuca.rules.randomness import Purpose, keys, random_words
 
 UPDATES = "cell updates"
 GRAINS = 6, 14, 15
+TORI = 10_000
 MIXED = dict.fromkeys(("sand", "brown_sand", "oil", "lava", "acid", "smoke", "steam", "fire"), 1)
 MIXED |= {"plant": 1, "stone": 1, "ice": 1, "water": 3, "empty": 26}
 
@@ -39,14 +41,32 @@ def mixed_elements(size: Size, **where: Any) -> Sand:
     return scattered(world, [world.materials[name] for name in Counter(MIXED).elements()])
 
 
+def lone_gun(size: Size, **where: Any) -> World:
+    return load("gosper-gun", size, **where)
+
+
+def small_tori(size: Size, **where: Any) -> Batch:
+    """One tall soup, cut up."""
+    soup = load("life", (size[0], size[1] * TORI), **where).to_numpy()
+    return cast(Batch, Life(soup.reshape(TORI, size[1], size[0]), boundary="torus", **where))
+
+
+def fingerprint(checksums: str | list[str]) -> str:
+    """A world's checksum, or one for all of a batch's."""
+    if isinstance(checksums, str):
+        return checksums
+    return hashlib.sha256("".join(checksums).encode()).hexdigest()[:16]
+
+
 @dataclass(frozen=True)
 class Workload:
     family: str
-    build: Callable[..., World]
+    build: Callable[..., World | Batch]
     size: Size
     steps: int
     hardware_only: bool = False
     """Left out on a software driver unless it is asked for."""
+    worlds: int = 1
 
     @property
     def name(self) -> str:
@@ -64,11 +84,13 @@ class Workload:
                 world.step(self.steps)
                 world.wait()
 
-            return Trial(run, lambda: world.checksum() == answers()[self.name])
+            return Trial(run, lambda: fingerprint(world.checksum()) == answers()[self.name])
 
         width, height = self.size
         facts = {"family": self.family, "width": width, "height": height, "steps": self.steps}
-        return Contender(self.name, width * height * self.steps, UPDATES, prepare, facts)
+        return Contender(
+            self.name, self.worlds * width * height * self.steps, UPDATES, prepare, facts
+        )
 
 
 @cache
@@ -80,7 +102,7 @@ LIFE_STEPS = {(320, 200): 10000, (1024, 1024): 4096, (4096, 4096): 1024, (16384,
 SAND_STEPS = {(320, 200): 2048, (1024, 1024): 512, (4096, 4096): 256, (16384, 16384): 32}
 
 FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
-    "life": (partial(load, "life"), {**LIFE_STEPS, (2048, 2048): 1024}),
+    "life": (partial(load, "life"), {**LIFE_STEPS, (2048, 2048): 1024, (4001, 3999): 1024}),
     "torus": (partial(load, "life", boundary="torus"), {**LIFE_STEPS, (4001, 3999): 1024}),
     "daynight": (partial(load, "life", rule="B3678/S34678"), LIFE_STEPS),
     "isotropic": (partial(load, "life", rule="B2-a3/S23"), {(2048, 2048): 256}),
@@ -93,6 +115,7 @@ FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
     "intricate": (partial(load, "life", rule="B3568/S147"), {(2048, 2048): 1024}),
     "sand": (scattered_grains, SAND_STEPS),
     "elements": (mixed_elements, {(320, 200): 512, (1024, 1024): 128, (4096, 4096): 32}),
+    "gun": (lone_gun, {(16384, 16384): 2000}),
     "pour": (partial(load, "sand"), SAND_STEPS),
 }
 
@@ -102,5 +125,6 @@ WORKLOADS = [
         for family, (build, sizes) in FAMILIES.items()
         for size, steps in sorted(sizes.items())
     ),
+    Workload("tori", small_tori, (64, 64), 256, worlds=TORI),
     Workload("life", partial(load, "life"), (32768, 32768), 64, hardware_only=True),
 ]

@@ -26,11 +26,14 @@ class Column:
     @classmethod
     def tuned(cls, layout: Layout, tuning: Tuning) -> "Column":
         words = max(layout.texel_runs, min(4, tuning.column_words // layout.stride))
+        if layout.worlds > 1 or layout.height > 16 * layout.width:  # worth a kernel of its own
+            needed = layout.texel_runs * -(-layout.runs // (layout.texel_runs * tuning.word_runs))
+            words = min(words, needed)
         return cls(words * tuning.word_runs, tuning.word_runs)
 
     @classmethod
     def closed(cls, layout: Layout, tuning: Tuning) -> "Column | None":
-        """A narrow world's whole row, with no halo."""
+        """A narrow world's whole row, with no halo. A random rule needs one, for its coins."""
         word_runs = tuning.word_runs if layout.width > 32 else 1
         words, spare = divmod(layout.width, 32 * word_runs)
         words += not layout.torus

@@ -25,7 +25,9 @@ class Stepper:
         pipelined = path == "compute" and not rule.wide
         column = Column(layout.texel_runs)
         if pipelined:
-            closed = Column.closed(layout, tuning) if layout.worlds > 1 else None
+            closed = (
+                Column.closed(layout, tuning) if layout.worlds > 1 and not rule.random else None
+            )
             column = closed or Column.tuned(layout, tuning)
         self._ladder = Ladder(device, layout, dynamics, path, column)
         self._columns = layout.texels if rule.wide else column.count(layout)

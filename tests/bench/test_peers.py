@@ -23,7 +23,7 @@ def test_the_peers_pass_their_checks(tmp_path):
     contenders = [
         peers.golly("life", "Life", 96, 40, tmp_path),
         *peers.golly_files(96, tmp_path),
-        peers.on_torus("numpy", 96, 9, peers.numpy_life),
+        peers.on_torus("numpy", (96, 96), 9, peers.numpy_life),
         peers.c_sand(128, 32, tmp_path),
         peers.numpy_sum(96),
     ]
@@ -32,7 +32,7 @@ def test_the_peers_pass_their_checks(tmp_path):
 
 def test_a_peer_that_does_nothing_fails_its_check():
     with pytest.raises(WrongResult):
-        race([peers.on_torus("idle", 96, 9, lambda cells, steps: cells)], 1)
+        race([peers.on_torus("idle", (96, 96), 9, lambda cells, steps: cells)], 1)
 
 
 def test_the_c_baseline_is_the_classic_rule_and_loses_grains(tmp_path):

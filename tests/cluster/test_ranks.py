@@ -152,7 +152,8 @@ def test_a_signal_to_one_rank_ends_the_job_and_leaves_a_checkpoint(number):
 
 
 def test_a_run_resumes_on_other_ranks():
-    line = "sand --steps 30000 --every 1000 --checkpoint-every 1000 --resume -o {0}.npz --stats {0}.csv"
+    line = "sand --steps 30000 --every 1000 --checkpoint-every 1000 --resume"
+    line += " -o {0}.npz --stats {0}.csv"
     job = launch(2, line.format("a") + " --mpi")
     try:
         eventually(Path("a.npz").exists)
