@@ -14,6 +14,8 @@ LEAST_DEFAULT, MOST_DEFAULT = 512 << 20, 4 << 30
 MOST_SNAPSHOTS = 64
 UPDATES_APART, GENERATIONS_APART, EDITS_APART = 1 << 30, (64, 1024), 128
 """How much replay makes another snapshot worth taking."""
+FRAMES_APART = 8
+"""At speed, copying a large world more often would take as long as stepping it."""
 EDIT_BYTES = 1024
 """Allowed for an edit's record, beside any cells that it holds."""
 
@@ -109,7 +111,10 @@ class History:
         first = self.world.generation
         self.target = self._at(first + steps)
         while not self.settled:
-            if self.catch_up(steps, deadline) and time.perf_counter() > deadline:
+            if (
+                self.catch_up(steps, deadline, FRAMES_APART * steps)
+                and time.perf_counter() > deadline
+            ):
                 self.target = self._at(self.world.generation)
         return self.world.generation - first
 
@@ -159,10 +164,15 @@ class History:
         while not self.settled:
             self.catch_up(self.target.generation)
 
-    def catch_up(self, most_steps: int, deadline: float = math.inf) -> int:
-        """Does a piece of the way to the target, and returns how many steps that took."""
+    def catch_up(self, most_steps: int, deadline: float = math.inf, spacing: int = 0) -> int:
+        """Does a piece of the way to the target, and returns how many steps that took.
+
+        `spacing` asks for that many generations between snapshots, if it is more than usual.
+        """
         try:
-            return self._catch_up(most_steps, deadline)
+            steps = self._catch_up(most_steps, deadline)
+            self._snapshot_if_due(min(spacing, GENERATIONS_APART[1]))
+            return steps
         except BaseException:
             self.target, self._kept = self.now, max(self._kept, self._applied)
             raise
@@ -187,7 +197,6 @@ class History:
 
         with suppress(Overtime):
             self.world.step(min(most_steps, stop - first), watch)
-        self._snapshot_if_due()
         return self.world.generation - first
 
     def _at(self, generation: int) -> Moment:
@@ -220,11 +229,11 @@ class History:
         least, most = GENERATIONS_APART
         return min(max(UPDATES_APART // (4 * self.world.device_bytes), least), most)
 
-    def _snapshot_if_due(self) -> None:
+    def _snapshot_if_due(self, spacing: int = 0) -> None:
         last, now = self._snapshot_before(self.now) if self.has_room else None, self.now
         if (
             last is None
-            or now.generation - last.generation >= self._spacing
+            or now.generation - last.generation >= max(self._spacing, spacing)
             or now.edits - last.edits >= EDITS_APART
         ):
             self._snapshot()
