@@ -1,15 +1,16 @@
 """Holds a driver to the numpy reference: every rule family, every kernel, and the pictures."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca import reference
 from gpuca.automata import Life, Sand
+from gpuca.batches import Batch
 from gpuca.formats.tables import built_in
 from gpuca.geometry import Region
 from gpuca.gpu.device import Device
@@ -45,19 +46,32 @@ def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
     return Life(np.maximum(rare, random.random(shape) < 0.4), rule, **settings)
 
 
+def island(make: Callable[..., World], **settings: Any) -> World:
+    """A small lively patch, on a corner of four tiles of an empty world."""
+    patch, world = make(40, 40, **settings).to_numpy(), make(1100, 260, **settings)
+    world.clear()
+    world.write(patch, 236, 12)
+    return world
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
     build: Callable[..., World]
-    band_rows: int = 1 << 14
+    tuning: Mapping[str, Any] = field(default_factory=dict)
     deep: bool = True
     """Whether to spend the time on compiling the deepest pass."""
+    calls: tuple[int, ...] = CALLS
 
 
+BANDS, SLEEP = {"band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
     Case("life, torus", partial(soup, 256, 129, boundary="torus")),
-    Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), band_rows=80),
+    Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), BANDS),
+    Case("life, sleeping tiles", partial(island, soup), SLEEP),
+    Case("life, small and long", partial(soup, 97, 61), calls=(1, 600)),
+    Case("life, a new rule", partial(soup, 97, 61, rule="B35/S236"), {"work_per_stage": 1e30}),
     Case("life, infinite", partial(soup, 97, 61, boundary="infinite")),
     *(
         Case(f"life on {grid}", partial(all_states, f"Life{grid}", (61, 61)))
@@ -69,10 +83,11 @@ CASES = (
         for index, rule in enumerate(family.samples)
     ),
     Case("sand", partial(scattered_sand, 417, 301)),
+    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP),
     Case(
         "sand with a source, in bands",
         partial(scattered_sand, 161, 211, sources=[Source(41, 80, 50, spread=70, rate=2.5)]),
-        band_rows=80,
+        BANDS,
     ),
     Case(
         "elements, a source, a drain",
@@ -97,10 +112,11 @@ class Verdict:
 def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
     for path in paths:
         yield Verdict("random soup", path, soup_fault(device, path))
+        yield Verdict("batches", path, batch_fault(device, path))
         for case in CASES:
             depths = device.tuning.depths if case.deep else device.tuning.depths[-2:]
-            with device.tuned(band_rows=case.band_rows, depths=depths, work_per_stage=0):
-                fault = first_fault(case.build(device=device, path=path))
+            with device.tuned(**{"depths": depths, "work_per_stage": 0, **case.tuning}):
+                fault = first_fault(case.build(device=device, path=path), case.calls)
             yield Verdict(case.name, path, fault)
 
 
@@ -117,8 +133,25 @@ def soup_fault(device: Device, path: str) -> str | None:
     return wrong and f"generation 0: {wrong}"
 
 
-def first_fault(world: World) -> str | None:
-    for steps in CALLS:
+def batch_fault(device: Device, path: str) -> str | None:
+    life, sand = soup(64, 11 * 40, device=device), scattered_sand(64, 11 * 40, device=device)
+    for kind, settings, tall in (Life, {"boundary": "torus"}, life), (Sand, {}, sand):
+        with device.tuned(depths=device.tuning.depths[-2:], work_per_stage=0):
+            cells = tall.to_numpy().reshape(11, 40, 64)
+            batch = cast(Batch, kind(cells, **settings, device=device, path=path))
+        starts = [batch[index] for index in range(len(batch))]
+        batch.step(21)
+        for index, start in enumerate(starts):
+            wrong = step_fault(start, batch[index])
+            if batch.checksum()[index] != reference.checksum(batch.to_numpy()[index]):
+                wrong = wrong or "the checksum is wrong"
+            if wrong:
+                return f"world {index}, {wrong}"
+    return None
+
+
+def first_fault(world: World, calls: tuple[int, ...]) -> str | None:
+    for steps in calls:
         start = world.copy()
         world.step(steps)
         if fault := step_fault(start, world):

@@ -10,7 +10,7 @@ from gpuca.verification import CASES
 def test_this_driver_agrees_on_both_paths(command):
     status, output, _ = command("verify")
     assert status == 0
-    assert len(re.findall(r" ok$", output, re.MULTILINE)) == 2 * (len(CASES) + 1)
+    assert len(re.findall(r" ok$", output, re.MULTILINE)) == 2 * (len(CASES) + 2)
 
 
 @pytest.mark.parametrize(
