@@ -48,7 +48,7 @@ def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
 
 def island(make: Callable[..., World], **settings: Any) -> World:
     """A small lively patch, on a corner of four tiles of an empty world."""
-    patch, world = make(40, 40, **settings).to_numpy(), make(1100, 260, **settings)
+    patch, world = make(40, 40, **settings).to_numpy(), make(800, 200, **settings)
     world.clear()
     world.write(patch, 236, 12)
     return world
@@ -59,31 +59,32 @@ class Case:
     name: str
     build: Callable[..., World]
     tuning: Mapping[str, Any] = field(default_factory=dict)
-    deep: bool = True
-    """Whether to spend the time on compiling the deepest pass."""
     calls: tuple[int, ...] = CALLS
 
 
-BANDS, SLEEP = {"band_rows": 80}, {"sleep_cells": 0}
+# Long kernels take seconds to compile, so most cases make do with one pair of rows a turn.
+SHORT = {"pairs": 1}
+SHALLOW = {**SHORT, "depths": (2, 1)}
+BANDS, SLEEP = {**SHORT, "band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
-    Case("life, torus", partial(soup, 256, 129, boundary="torus")),
+    Case("life, torus", partial(soup, 256, 129, boundary="torus"), SHORT),
     Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), BANDS),
-    Case("life, sleeping tiles", partial(island, soup), SLEEP),
+    Case("life, sleeping tiles", partial(island, soup), SLEEP, (16, 64, 37)),
     Case("life, small and long", partial(soup, 97, 61), calls=(1, 600)),
     Case("life, a new rule", partial(soup, 97, 61, rule="B35/S236"), {"work_per_stage": 1e30}),
-    Case("life, infinite", partial(soup, 97, 61, boundary="infinite")),
+    Case("life, infinite", partial(soup, 97, 61, boundary="infinite"), SHORT),
     *(
         Case(f"life on {grid}", partial(all_states, f"Life{grid}", (61, 61)))
         for grid in (":T61+7,61", ":K61*,61", ":C61", ":S61")
     ),
     *(
-        Case(rule, partial(all_states, rule, (161, 97)), deep=index == 0)
+        Case(rule, partial(all_states, rule, (161, 97)), SHALLOW if index else SHORT)
         for family in FAMILIES
         for index, rule in enumerate(family.samples)
     ),
     Case("sand", partial(scattered_sand, 417, 301)),
-    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP),
+    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37)),
     Case(
         "sand with a source, in bands",
         partial(scattered_sand, 161, 211, sources=[Source(41, 80, 50, spread=70, rate=2.5)]),
@@ -98,6 +99,7 @@ CASES = (
             sources=[Source(3, 80, 50, 70, 2.5, "water")],
             drains=[Drain(96, 20, 99)],
         ),
+        SHALLOW,
     ),
 )
 
@@ -114,8 +116,7 @@ def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
         yield Verdict("random soup", path, soup_fault(device, path))
         yield Verdict("batches", path, batch_fault(device, path))
         for case in CASES:
-            depths = device.tuning.depths if case.deep else device.tuning.depths[-2:]
-            with device.tuned(**{"depths": depths, "work_per_stage": 0, **case.tuning}):
+            with device.tuned(**{"work_per_stage": 0, **case.tuning}):
                 fault = first_fault(case.build(device=device, path=path), case.calls)
             yield Verdict(case.name, path, fault)
 
@@ -135,10 +136,11 @@ def soup_fault(device: Device, path: str) -> str | None:
 
 def batch_fault(device: Device, path: str) -> str | None:
     life, sand = soup(64, 11 * 40, device=device), scattered_sand(64, 11 * 40, device=device)
-    for kind, settings, tall in (Life, {"boundary": "torus"}, life), (Sand, {}, sand):
-        with device.tuned(depths=device.tuning.depths[-2:], work_per_stage=0):
+    kinds: list[Callable[..., object]] = [partial(Life, boundary="torus"), Sand]
+    for kind, tall in zip(kinds, (life, sand), strict=True):
+        with device.tuned(**SHALLOW, work_per_stage=0):
             cells = tall.to_numpy().reshape(11, 40, 64)
-            batch = cast(Batch, kind(cells, **settings, device=device, path=path))
+            batch = cast(Batch, kind(cells, device=device, path=path))
         starts = [batch[index] for index in range(len(batch))]
         batch.step(21)
         for index, start in enumerate(starts):

@@ -22,8 +22,8 @@ def device():
 
 @pytest.fixture(params=PATHS)
 def path(request, device):
-    """Each path, with its deepest kernels in use from the first step."""
-    with device.tuned(work_per_stage=0):
+    """Each path, with its deepest kernels at once, in the form that compiles soonest."""
+    with device.tuned(work_per_stage=0, pairs=1):
         yield request.param
 
 

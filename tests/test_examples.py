@@ -7,6 +7,7 @@ from tests.support import CHECKOUT
 SAYS = {
     "hourglass": "the sand runs for",
     "r_pentomino": "generation 1103: 116 cells",
+    "training_set": "5120 pairs",
     "rule_gallery": "B3/S45678",
     "save_and_go_on": "same future: True",
     "soup_lifetimes": "12 soups settled",

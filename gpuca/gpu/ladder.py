@@ -60,7 +60,8 @@ class Ladder:
     def program(self, shader: str, depth: int, *more: tuple[str, str | int]) -> Program:
         kernel, tuning = self._rung.kernel, self._tuning
         if (shader, depth) not in self._programs:
-            shape = ("DEPTH", depth), ("PAIRS", pairs_for(depth, kernel, tuning))
+            pairs = pairs_for(depth, kernel, tuning) if depth == self.deepest else 1
+            shape = ("DEPTH", depth), ("PAIRS", pairs)
             defines = {**dict(self._rung.defines + shape), "GROUP_SIZE": tuning.group_size}
             self._programs[shader, depth] = tuple((defines | dict(more)).items())
         program = self._device.program(shader, self._programs[shader, depth])

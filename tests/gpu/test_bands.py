@@ -45,6 +45,7 @@ def test_worlds_past_a_texture_side_follow_the_reference(path, size):
     "shape",
     [
         vars(default_tuning(hardware=True)),
+        vars(default_tuning(hardware=False)),
         {"depths": (3, 1), "column_words": 8, "strip_rows": (1, 5), "word_runs": 1, "pairs": 2},
         {"depths": (6, 2, 1), "column_words": 4, "group_size": 4, "word_runs": 2, "pairs": 1},
     ],

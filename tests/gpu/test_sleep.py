@@ -14,7 +14,7 @@ def twins(device):
 
     def twins(make, **tuning):
         for sleep_cells in 0, 2**60:
-            with device.tuned(sleep_cells=sleep_cells, work_per_stage=0, **tuning):
+            with device.tuned(sleep_cells=sleep_cells, work_per_stage=0, pairs=1, **tuning):
                 world = make()
             yield world
 
