@@ -62,9 +62,9 @@ class Case:
     calls: tuple[int, ...] = CALLS
 
 
-# Long kernels take seconds to compile, so most cases make do with one pair of rows a turn.
+# Long kernels take seconds to compile, and every rule shares the code that makes them long.
 SHORT = {"pairs": 1}
-SHALLOW = {**SHORT, "depths": (2, 1)}
+SHALLOW = {**SHORT, "depths": (3, 1)}
 BANDS, SLEEP = {**SHORT, "band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
@@ -79,9 +79,9 @@ CASES = (
         for grid in (":T61+7,61", ":K61*,61", ":C61", ":S61")
     ),
     *(
-        Case(rule, partial(all_states, rule, (161, 97)), SHALLOW if index else SHORT)
+        Case(rule, partial(all_states, rule, (161, 97)), SHALLOW)
         for family in FAMILIES
-        for index, rule in enumerate(family.samples)
+        for rule in family.samples
     ),
     Case("sand", partial(scattered_sand, 417, 301)),
     Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37)),
@@ -212,6 +212,8 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
         yield None if got == wanted else f"the {name} is {got}, and should be {wanted}"
 
     colours = world.colours("dusk")
-    for drawn in world.render(3, palette=colours), world.render(fit=(29, 23), palette=colours):
+    corner = cells[:50, :70]
+    close_up = world.render(3, region=(*world.origin, *corner.shape[::-1]), palette=colours)
+    for drawn, shown in (close_up, corner), (world.render(fit=(29, 23), palette=colours), cells):
         height, width, _ = drawn.shape
-        yield difference(drawn, reference.picture(cells, colours, width, height), "pixel")
+        yield difference(drawn, reference.picture(shown, colours, width, height), "pixel")
