@@ -1,15 +1,16 @@
 """Holds a driver to the numpy reference: every rule family, every kernel, and the pictures."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca import reference
 from gpuca.automata import Life, Sand
+from gpuca.batches import Batch
 from gpuca.formats.tables import built_in
 from gpuca.geometry import Region
 from gpuca.gpu.device import Device
@@ -45,34 +46,49 @@ def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
     return Life(np.maximum(rare, random.random(shape) < 0.4), rule, **settings)
 
 
+def island(make: Callable[..., World], **settings: Any) -> World:
+    """A small lively patch, on a corner of four tiles of an empty world."""
+    patch, world = make(40, 40, **settings).to_numpy(), make(800, 200, **settings)
+    world.clear()
+    world.write(patch, 236, 12)
+    return world
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
     build: Callable[..., World]
-    band_rows: int = 1 << 14
-    deep: bool = True
-    """Whether to spend the time on compiling the deepest pass."""
+    tuning: Mapping[str, Any] = field(default_factory=dict)
+    calls: tuple[int, ...] = CALLS
 
 
+# Long kernels take seconds to compile, and every rule shares the code that makes them long.
+SHORT = {"pairs": 1}
+SHALLOW = {**SHORT, "depths": (3, 1)}
+BANDS, SLEEP = {**SHORT, "band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
-    Case("life, torus", partial(soup, 256, 129, boundary="torus")),
-    Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), band_rows=80),
-    Case("life, infinite", partial(soup, 97, 61, boundary="infinite")),
+    Case("life, torus", partial(soup, 256, 129, boundary="torus"), SHORT),
+    Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), BANDS),
+    Case("life, sleeping tiles", partial(island, soup), SLEEP, (16, 64, 37)),
+    Case("life, small and long", partial(soup, 97, 61), calls=(1, 600)),
+    Case("life, a new rule", partial(soup, 97, 61, rule="B35/S236"), {"work_per_stage": 1e30}),
+    Case("life, infinite", partial(soup, 97, 61, boundary="infinite"), SHORT),
     *(
         Case(f"life on {grid}", partial(all_states, f"Life{grid}", (61, 61)))
         for grid in (":T61+7,61", ":K61*,61", ":C61", ":S61")
     ),
     *(
-        Case(rule, partial(all_states, rule, (161, 97)), deep=index == 0)
+        Case(rule, partial(all_states, rule, (161, 97)), SHALLOW)
         for family in FAMILIES
-        for index, rule in enumerate(family.samples)
+        for rule in family.samples
     ),
     Case("sand", partial(scattered_sand, 417, 301)),
+    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37)),
     Case(
         "sand with a source, in bands",
         partial(scattered_sand, 161, 211, sources=[Source(41, 80, 50, spread=70, rate=2.5)]),
-        band_rows=80,
+        BANDS,
     ),
     Case(
         "elements, a source, a drain",
@@ -83,6 +99,7 @@ CASES = (
             sources=[Source(3, 80, 50, 70, 2.5, "water")],
             drains=[Drain(96, 20, 99)],
         ),
+        SHALLOW,
     ),
 )
 
@@ -97,10 +114,10 @@ class Verdict:
 def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
     for path in paths:
         yield Verdict("random soup", path, soup_fault(device, path))
+        yield Verdict("batches", path, batch_fault(device, path))
         for case in CASES:
-            depths = device.tuning.depths if case.deep else device.tuning.depths[-2:]
-            with device.tuned(band_rows=case.band_rows, depths=depths, work_per_stage=0):
-                fault = first_fault(case.build(device=device, path=path))
+            with device.tuned(**{"work_per_stage": 0, **case.tuning}):
+                fault = first_fault(case.build(device=device, path=path), case.calls)
             yield Verdict(case.name, path, fault)
 
 
@@ -117,8 +134,26 @@ def soup_fault(device: Device, path: str) -> str | None:
     return wrong and f"generation 0: {wrong}"
 
 
-def first_fault(world: World) -> str | None:
-    for steps in CALLS:
+def batch_fault(device: Device, path: str) -> str | None:
+    life, sand = soup(64, 11 * 40, device=device), scattered_sand(64, 11 * 40, device=device)
+    kinds: list[Callable[..., object]] = [partial(Life, boundary="torus"), Sand]
+    for kind, tall in zip(kinds, (life, sand), strict=True):
+        with device.tuned(**SHALLOW, work_per_stage=0):
+            cells = tall.to_numpy().reshape(11, 40, 64)
+            batch = cast(Batch, kind(cells, device=device, path=path))
+        starts = [batch[index] for index in range(len(batch))]
+        batch.step(21)
+        for index, start in enumerate(starts):
+            wrong = step_fault(start, batch[index])
+            if batch.checksum()[index] != reference.checksum(batch.to_numpy()[index]):
+                wrong = wrong or "the checksum is wrong"
+            if wrong:
+                return f"world {index}, {wrong}"
+    return None
+
+
+def first_fault(world: World, calls: tuple[int, ...]) -> str | None:
+    for steps in calls:
         start = world.copy()
         world.step(steps)
         if fault := step_fault(start, world):
@@ -177,6 +212,8 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
         yield None if got == wanted else f"the {name} is {got}, and should be {wanted}"
 
     colours = world.colours("dusk")
-    for drawn in world.render(3, palette=colours), world.render(fit=(29, 23), palette=colours):
+    corner = cells[:50, :70]
+    close_up = world.render(3, region=(*world.origin, *corner.shape[::-1]), palette=colours)
+    for drawn, shown in (close_up, corner), (world.render(fit=(29, 23), palette=colours), cells):
         height, width, _ = drawn.shape
-        yield difference(drawn, reference.picture(cells, colours, width, height), "pixel")
+        yield difference(drawn, reference.picture(shown, colours, width, height), "pixel")
