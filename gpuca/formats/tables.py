@@ -17,12 +17,16 @@ from gpuca.rules.materials import EMPTY, KINDS, MAX_MATERIALS, Material, Materia
 DATA = Path(__file__).parents[1] / "data"
 BUILT_IN = ("classic", "elements")
 BLOCKS = ("staggered", "rows")
+USUAL_SPEED = {"staggered": 0.75, "rows": 1.0}
+"""A mass that never hesitates falls in stripes, as classic sand does."""
 MAX_REACTIONS = 128
 ALWAYS_THERE = {"empty": "000000", "wall": "aaaaaa"}
 MOTION = ("density", "flow", "speed")
 KEYS = ("index", "colour", "kind", *MOTION, "decay", "reactions")
 
 TableChoice = FileName | Materials | Mapping[str, Any]
+Pairs = dict[frozenset[int], tuple[int, int]]
+"""For two materials, their reaction: the material that lists it, and its place in that list."""
 
 
 def find_table(choice: TableChoice, folder: FileName = "") -> Materials:
@@ -50,21 +54,23 @@ def built_in(name: str) -> Materials:
 
 def table_of(document: Section, name: str) -> Materials:
     document.allow(("name", "blocks", "materials"))
-    staggered = document.get("blocks", partial(one_of, "blocks", choices=BLOCKS), BLOCKS[0])
+    blocks = document.get("blocks", partial(one_of, "blocks", choices=BLOCKS), BLOCKS[0])
     listing = document.section("materials")
-    sections = {name: Section({}, document.file) for name in ALWAYS_THERE}
-    sections = {"empty": sections["empty"], **{k: listing.section(k) for k in listing.content}} | {
-        "wall": listing.section("wall") if "wall" in listing.content else sections["wall"]
-    }
+    unlisted = Section({}, document.file)
+    sections = {"empty": unlisted, **{key: listing.section(key) for key in listing.content}}
+    sections.setdefault("wall", unlisted)
     if len(sections) > MAX_MATERIALS:
         raise listing.error(f"a table has at most {MAX_MATERIALS}, with empty and wall")
     indices = indices_of(sections)
-    met: dict[frozenset[int], str] = {}
-    listed = [material_of(name, section, indices, met) for name, section in sections.items()]
+    named: Pairs = {}
+    listed = [
+        material_of(key, section, Names(indices), named, USUAL_SPEED[blocks])
+        for key, section in sections.items()
+    ]
     if sum(len(material.reactions) for material in listed) > MAX_REACTIONS:
         raise listing.error(f"a table has at most {MAX_REACTIONS} reactions")
     return Materials(
-        document.get("name", str, name), without_overlaps(listed, met), staggered == BLOCKS[0]
+        document.get("name", str, name), without_overlaps(listed, named), blocks == BLOCKS[0]
     )
 
 
@@ -98,14 +104,17 @@ class Names:
     def one(self, name: object) -> int:
         return self.indices[one_of("material", name, self.indices)]
 
+    def of(self, index: int) -> str:
+        return next(name for name in self.indices if self.indices[name] == index)
+
     def several(self, names: object) -> list[int]:
         return [self.one(name) for name in (names if isinstance(names, list) else [names])]
 
 
 def material_of(
-    name: str, section: Section, indices: Mapping[str, int], met: dict[frozenset[int], str]
+    name: str, section: Section, names: Names, named: Pairs, usual_speed: float
 ) -> Material:
-    names, index = Names(indices), indices[name]
+    index = names.indices[name]
     if name in ALWAYS_THERE:
         kind = "solid" if name == "wall" else "empty"
         section.allow(KEYS[:3])
@@ -119,7 +128,10 @@ def material_of(
         part = section.section("decay")
         part.allow(("to", "odds"))
         decay = part.get("to", names.one), part.get("odds", odds)
-    reactions = (reaction_of(part, index, names, met) for part in section.sections("reactions"))
+    reactions = (
+        reaction_of(part, index, number, names, named)
+        for number, part in enumerate(section.sections("reactions"), 1)
+    )
     return Material(
         name,
         index,
@@ -127,16 +139,14 @@ def material_of(
         kind,
         section.get("density", lambda value: real_number("it", value, 0, 1e9), 1.0),
         section.get("flow", odds, 1.0),
-        section.get("speed", slow_at_worst, 1.0),
+        section.get("speed", slow_at_worst, usual_speed),
         decay if decay and decay[0] != index and decay[1] else None,
         tuple(reactions),
     )
 
 
-def reaction_of(
-    section: Section, index: int, names: Names, met: dict[frozenset[int], str]
-) -> Reaction:
-    """Notes in `met` where each pair is named. `with = "any"` names none."""
+def reaction_of(section: Section, index: int, number: int, names: Names, named: Pairs) -> Reaction:
+    """Notes in `named` the pairs that it names. `with = "any"` names none."""
     section.allow(("with", "except", "becomes", "other_becomes", "odds"))
     if section.content.get("with") == "any" and "any" not in names.indices:
         others = set(names.indices.values()) - {EMPTY, index, names.one("wall")}
@@ -148,8 +158,13 @@ def reaction_of(
         if names.one("wall") in others:
             raise section.error("wall never reacts: add a solid of your own", "with")
         for other in others:
-            if (first := met.setdefault(frozenset((index, other)), section.place)) != section.place:
-                raise section.error(f"{first} is between the same two, and a pair has one", "with")
+            owner, place = named.setdefault(frozenset((index, other)), (index, number))
+            if (owner, place) != (index, number):
+                raise section.error(
+                    f"{names.of(index)} and {names.of(other)} can have one reaction, "
+                    f"and materials.{names.of(owner)}.reactions[{place}] is theirs already",
+                    "with",
+                )
     if not {"becomes", "other_becomes"} & section.content.keys():
         raise section.error("it needs becomes, other_becomes or both")
     return Reaction(
@@ -160,15 +175,13 @@ def reaction_of(
     )
 
 
-def without_overlaps(
-    listed: list[Material], met: dict[frozenset[int], str]
-) -> tuple[Material, ...]:
+def without_overlaps(listed: list[Material], named: Pairs) -> tuple[Material, ...]:
     """A pair's reaction is the one that names it, or else the first that has it through "any"."""
-    settled = []
+    settled, met = [], dict(named)
     for material in listed:
         kept = []
         for number, reaction in enumerate(material.reactions, 1):
-            place = f"materials.{material.name[:60]}.reactions[{number}]"
+            place = material.index, number
             others = tuple(
                 other
                 for other in reaction.others
