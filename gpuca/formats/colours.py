@@ -49,6 +49,7 @@ def read_colours(path: Path) -> list[tuple[int, ...]]:
 def rgb(colour: Colour) -> tuple[int, ...]:
     if isinstance(colour, str) and len(parsed := parse_colours(colour)) == 1:
         return parsed[0]
-    if not isinstance(colour, list | tuple | np.ndarray) or np.shape(colour) != (3,):
+    parts = colour.tolist() if isinstance(colour, np.ndarray) else colour
+    if not isinstance(parts, list | tuple) or len(parts) != 3:
         raise ValueError(f"a colour must be (red, green, blue), hex or a name, not {colour!r}")
-    return tuple(whole_number("a colour's red, green or blue", part, 0, 255) for part in colour)
+    return tuple(whole_number("a colour's red, green or blue", part, 0, 255) for part in parts)

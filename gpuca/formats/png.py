@@ -38,10 +38,14 @@ def read_png(
                     f"{path}: a world from a picture has at most {MAX_PIXELS:,} cells"
                 )
             image.load()
-        except (OSError, SyntaxError, EOFError) as error:
+        except TooLargeError:
+            raise
+        except (OSError, SyntaxError, EOFError, ValueError) as error:
             raise FileFormatError(f"{path} is not a whole PNG picture ({error})") from None
     if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, and not scale them
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        grey = np.asarray(image)
+        alpha = (grey != image.info.get("transparency", -1)) * np.uint8(255)
+        image = Image.fromarray(np.dstack([(grey >> 8).astype(np.uint8), alpha]))
     image = image.resize(size or image.size, Image.Resampling.NEAREST)
 
     states, wanted = np.array(list(colours), np.uint8), np.array(list(colours.values()), np.int32)

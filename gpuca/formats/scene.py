@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from gpuca.arguments import one_of, real_number, whole_number
 from gpuca.formats.files import FileName
 from gpuca.formats.sections import REQUIRED, Section, read_toml
-from gpuca.formats.tables import TableChoice, find_table, table_of
+from gpuca.formats.tables import TableChoice, find_table, name_for, table_of
 from gpuca.geometry import DEFAULT_SIZE, Size, world_size
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import PLANE
@@ -50,6 +50,8 @@ class Blueprint:
 def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprint:
     """`materials` replaces the scene's own table."""
     document = read_toml(path)
+    if not document.content:
+        raise document.error("it is empty, and a scene needs a size, shapes or sources")
     if isinstance(document.content.get("materials"), dict) and not (
         {"size", "shapes", "sources"} & document.content.keys()
     ):
@@ -86,7 +88,7 @@ def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprin
 def own_table(document: Section, path: Path) -> Materials:
     named = document.content.get("materials", "elements")
     if isinstance(named, dict):
-        return table_of(Section({"materials": named}, document.file), path.stem)
+        return table_of(Section({"materials": named}, document.file), name_for(path))
     try:
         with document.blaming("materials"):
             return find_table(named, path.parent)

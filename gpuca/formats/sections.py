@@ -57,9 +57,10 @@ class Section:
     def sections(self, key: str) -> list["Section"]:
         """A list of tables, counted from 1 in messages. One table is a list of one."""
         listed = self.content.get(key, [])
+        listed = listed if isinstance(listed, list | tuple) else [listed]
         return [
             Section(content, self.file, f"{self._path(key)}[{number}]")
-            for number, content in enumerate(listed if isinstance(listed, list) else [listed], 1)
+            for number, content in enumerate(listed, 1)
         ]
 
     def _path(self, key: str) -> str:

@@ -44,7 +44,12 @@ def find_table(choice: TableChoice, folder: FileName = "") -> Materials:
         raise ValueError(
             f"'{choice}' is not a table or a file: {suggestion(str(choice), BUILT_IN)}"
         )
-    return table_of(read_toml(path), path.stem)
+    return table_of(read_toml(path), name_for(path))
+
+
+def name_for(path: Path) -> str:
+    """For a table that names none. A file's name may hold what a table's may not."""
+    return path.stem if path.stem.isprintable() else "materials"
 
 
 @cache
@@ -53,11 +58,14 @@ def built_in(name: str) -> Materials:
 
 
 def table_of(document: Section, name: str) -> Materials:
+    if {"size", "shapes", "sources"} & document.content.keys():
+        raise document.error("this is a scene, and not a table of materials")
     document.allow(("name", "blocks", "materials"))
     blocks = document.get("blocks", partial(one_of, "blocks", choices=BLOCKS), BLOCKS[0])
     listing = document.section("materials")
     unlisted = Section({}, document.file)
-    sections = {"empty": unlisted, **{key: listing.section(key) for key in listing.content}}
+    with listing.blaming():
+        sections = {"empty": unlisted} | {text(k): listing.section(k) for k in listing.content}
     sections.setdefault("wall", unlisted)
     if len(sections) > MAX_MATERIALS:
         raise listing.error(f"a table has at most {MAX_MATERIALS}, with empty and wall")
@@ -70,7 +78,7 @@ def table_of(document: Section, name: str) -> Materials:
     if sum(len(material.reactions) for material in listed) > MAX_REACTIONS:
         raise listing.error(f"a table has at most {MAX_REACTIONS} reactions")
     return Materials(
-        document.get("name", str, name), without_overlaps(listed, named), blocks == BLOCKS[0]
+        document.get("name", text, name), without_overlaps(listed, named), blocks == BLOCKS[0]
     )
 
 
@@ -87,6 +95,12 @@ def indices_of(sections: Mapping[str, Section]) -> dict[str, int]:
     named = {name: index for index, name in taken.items()}
     free = (index for index in count() if index not in taken)
     return {name: named[name] if name in named else next(free) for name in sections}
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or not value or not value.isprintable():
+        raise ValueError(f"a name must be printable text, not {value!r:.60}")
+    return value
 
 
 def odds(value: object) -> float:
@@ -108,7 +122,8 @@ class Names:
         return next(name for name in self.indices if self.indices[name] == index)
 
     def several(self, names: object) -> list[int]:
-        return [self.one(name) for name in (names if isinstance(names, list) else [names])]
+        listed = names if isinstance(names, list | tuple) else [names]
+        return [self.one(name) for name in listed]
 
 
 def material_of(
@@ -155,6 +170,8 @@ def reaction_of(section: Section, index: int, number: int, names: Names, named: 
         raise section.error('it goes only beside with = "any"', "except")
     else:
         others = set(section.get("with", names.several))
+        if not others:
+            raise section.error("it names no material", "with")
         if names.one("wall") in others:
             raise section.error("wall never reacts: add a solid of your own", "with")
         for other in others:
