@@ -6,7 +6,11 @@ import gpuca
 TABLE = {
     "materials": {
         "snow": {"colour": "white", "kind": "powder", "density": 0.5, "flow": 0.25, "speed": 0.5},
-        "water": {"colour": "dodgerblue", "kind": "liquid"},
+        "water": {
+            "colour": "dodgerblue",
+            "kind": "liquid",
+            "reactions": [{"with": "snow", "other_becomes": "water", "odds": 0.005}],
+        },
         "stove": {
             "colour": "orangered",
             "kind": "solid",

@@ -81,7 +81,7 @@ def test_random_tables_follow_the_reference(name, each_path):
 
 
 def test_elements_follow_the_reference_at_awkward_sizes(path):
-    for seed, size in enumerate([(1, 1), (1, 33), (7, 2), (257, 17), (321, 64)]):
+    for seed, size in enumerate([(447, 1), (448, 2), (449, 17), (513, 64)]):
         world = scattered(built_in("elements"), *size, seed, path=path)
         assert_follows_and_knows_what_is_loose(world)
 
