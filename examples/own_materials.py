@@ -9,7 +9,7 @@ TABLE = {
         "water": {
             "colour": "dodgerblue",
             "kind": "liquid",
-            "reactions": [{"with": "snow", "other_becomes": "water", "odds": 0.005}],
+            "reactions": [{"with": "snow", "other_becomes": "water", "odds": 0.5}],
         },
         "stove": {
             "colour": "orangered",

@@ -17,26 +17,30 @@ from gpuca.world import Blank
 
 
 class Scaling:
-    """From a scene's own size to another."""
+    """From a scene's own size to another. Unless it may stretch, it stands mid-floor."""
 
-    def __init__(self, own: Size, size: Size) -> None:
-        self.own, self.size = own, size
+    def __init__(self, own: Size, size: Size, stretch: bool) -> None:
+        self.own, self.size, self.room = own, size, size
+        if not stretch:
+            zoom = min(size[0] / own[0], size[1] / own[1])
+            size = self.room = max(1, round(own[0] * zoom)), max(1, round(own[1] * zoom))
+        self.left, self.top = (self.size[0] - size[0]) // 2, self.size[1] - size[1]
         self.across, self.down = size[0] / own[0], size[1] / own[1]
 
     def cell(self, point: Point) -> Point:
         """A cell on an edge stays on it."""
         x, y = (
             (2 * at * (new - 1) + old - 1) // max(1, 2 * (old - 1))
-            for at, old, new in zip(point, self.own, self.size, strict=True)
+            for at, old, new in zip(point, self.own, self.room, strict=True)
         )
-        return x, y
+        return self.left + x, self.top + y
 
     def region(self, corner: Point, far_corner: Point) -> Region:
         (left, top), (right, bottom) = (
-            (at * new // old for at, old, new in zip(point, self.own, self.size, strict=True))
+            (at * new // old for at, old, new in zip(point, self.own, self.room, strict=True))
             for point in (corner, far_corner)
         )
-        return Region(left, top, max(1, right - left), max(1, bottom - top))
+        return Region(self.left + left, self.top + top, max(1, right - left), max(1, bottom - top))
 
     def slabs(self, shape: Shape) -> Iterator[shapes.Slab]:
         if shape.outline in ("box", "ellipse"):
@@ -52,13 +56,13 @@ class Scaling:
         return Drain(self.cell((0, drain.row))[1], span.x, span.width)
 
     def source(self, source: Source, growth: str) -> Source:
-        width, centre = self.size[0], source.centre * self.size[0] / self.own[0]
+        width, centre = self.room[0], source.centre * self.room[0] / self.own[0]
         spread = min(width, max(1, round(source.spread * self.across)))
         sweep, rate = source.sweep * self.across, min(width, source.rate * self.across)
-        if growth == "area" and self.size != self.own:
+        if growth == "area" and self.room != self.own:
             # The top row empties every other step, so a heavy pour needs a wider stream, and more
             # grains to make up for those that find their cell taken.
-            wanted = source.rate * math.prod(self.size) / math.prod(self.own)
+            wanted = source.rate * math.prod(self.room) / math.prod(self.own)
             spread = min(width, max(spread, math.ceil(4 * wanted)))
             tries = -spread / 2 * math.log(1 - min(2 * wanted / spread, 0.85))
             rate = max(min(wanted, spread / 2), math.floor(tries))
@@ -66,7 +70,7 @@ class Scaling:
         return replace(
             source,
             row=self.cell((0, source.row))[1],
-            centre=centre,
+            centre=self.left + centre,
             sweep=sweep,
             spread=spread,
             rate=rate,
@@ -77,7 +81,7 @@ class Scaling:
 def build(
     blueprint: Blueprint, size: Size | None, seed: int, device: DeviceChoice, path: str | None
 ) -> Sand:
-    scaling = Scaling(blueprint.size, size or blueprint.size)
+    scaling = Scaling(blueprint.size, size or blueprint.size, blueprint.stretch)
     world = Sand(
         Blank(*scaling.size),
         seed,

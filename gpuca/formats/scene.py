@@ -45,6 +45,8 @@ class Blueprint:
     sources: tuple[tuple[Source, str], ...]
     """Each with what its rate grows by: one of `GROWTHS`."""
     drains: tuple[Drain, ...]
+    stretch: bool
+    """Whether it fills a world of other proportions."""
 
 
 def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprint:
@@ -58,8 +60,9 @@ def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprin
         raise document.error(
             "this is a table of materials, and not a scene: give it as --materials"
         )
-    document.allow(("size", "materials", "shapes", "sources", "drains"))
+    document.allow(("size", "stretch", "materials", "shapes", "sources", "drains"))
     size = document.get("size", world_size, DEFAULT_SIZE)
+    stretch = document.get("stretch", true_or_false, True)
     table = own_table(document, Path(path)) if materials is None else find_table(materials)
 
     shapes: list[Shape] = []
@@ -82,7 +85,13 @@ def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprin
         drains.append(flow_of(section, Drain))
         with section.blaming():
             Dynamics(rule, PLANE, 0, tuple(s for s, _ in sources), tuple(drains)).check_size(*size)
-    return Blueprint(size, table, tuple(shapes), tuple(sources), tuple(drains))
+    return Blueprint(size, table, tuple(shapes), tuple(sources), tuple(drains), stretch)
+
+
+def true_or_false(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"it must be true or false, not {value!r:.60}")
+    return value
 
 
 def own_table(document: Section, path: Path) -> Materials:

@@ -45,6 +45,16 @@ def test_everything_scales_but_tiles():
     assert world.drains == (Drain(11, 6, 9),)
 
 
+@pytest.mark.parametrize(("size", "left", "top"), [((26, 12), 5, 0), ((16, 20), 0, 8)])
+def test_a_scene_that_does_not_stretch_stands_in_the_middle_of_the_floor(size, left, top):
+    text = SCENE.replace(', tile = "#. .#"', "").replace("-3, 1, 4", "0, 1, 1")
+    doubled, world = scene(text, (16, 12)), scene("stretch = false\n" + text, size)
+    assert_array_equal(world.to_numpy((left, top, 16, 12)) == 7, doubled.to_numpy() == 7)
+    assert_array_equal(world.to_numpy((left, top, 16, 12)) == 14, doubled.to_numpy() == 14)
+    assert world.sources == (Source(top, left + 8, 4, 4, 1, "oil", 240),)
+    assert world.drains == (Drain(top + 11, left + 4, 6),)
+
+
 def test_a_mixture_follows_its_weights_and_the_seed():
     text = "[[shapes]]\nmaterial = { sand = 3, empty = 1, oil = 0 }\nbox = [0, 0, 320, 200]"
     first, again, other = (scene(text, seed=seed).to_numpy() for seed in (1, 1, 2))
@@ -85,6 +95,7 @@ def test_a_table_is_found_beside_the_scene_or_inside_it():
         ('"water"', '"watr"', "shapes[3].material", "did you mean water?"),
         ("line =", "lines =", "shapes[3].lines", "did you mean line?"),
         ("drains", "drain", "drain", "did you mean drains?"),
+        ("size", "stretch = 'no'\nsize", "stretch", "true or false"),
         ("[8, 6]", "[8, 0]", "size", "height must be at least 1"),
         ("[0, 4, 8, 2]", "[0, 4, 8]", "shapes[1].box", "[x, y, width, height]"),
         ("[7, 2]]", "[7, 200]]", "shapes[3].line", "y must be from -6 to 12"),
