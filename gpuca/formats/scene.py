@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from gpuca.arguments import one_of, real_number, whole_number
 from gpuca.formats.files import FileName
 from gpuca.formats.sections import REQUIRED, Section, read_toml
-from gpuca.formats.tables import TableChoice, find_table, table_of
+from gpuca.formats.tables import TableChoice, find_table, name_for, table_of
 from gpuca.geometry import DEFAULT_SIZE, Size, world_size
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import PLANE
@@ -45,19 +45,24 @@ class Blueprint:
     sources: tuple[tuple[Source, str], ...]
     """Each with what its rate grows by: one of `GROWTHS`."""
     drains: tuple[Drain, ...]
+    stretch: bool
+    """Whether it fills a world of other proportions."""
 
 
 def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprint:
     """`materials` replaces the scene's own table."""
     document = read_toml(path)
+    if not document.content:
+        raise document.error("it is empty, and a scene needs a size, shapes or sources")
     if isinstance(document.content.get("materials"), dict) and not (
         {"size", "shapes", "sources"} & document.content.keys()
     ):
         raise document.error(
             "this is a table of materials, and not a scene: give it as --materials"
         )
-    document.allow(("size", "materials", "shapes", "sources", "drains"))
+    document.allow(("size", "stretch", "materials", "shapes", "sources", "drains"))
     size = document.get("size", world_size, DEFAULT_SIZE)
+    stretch = document.get("stretch", true_or_false, True)
     table = own_table(document, Path(path)) if materials is None else find_table(materials)
 
     shapes: list[Shape] = []
@@ -80,13 +85,19 @@ def read_scene(path: FileName, materials: TableChoice | None = None) -> Blueprin
         drains.append(flow_of(section, Drain))
         with section.blaming():
             Dynamics(rule, PLANE, 0, tuple(s for s, _ in sources), tuple(drains)).check_size(*size)
-    return Blueprint(size, table, tuple(shapes), tuple(sources), tuple(drains))
+    return Blueprint(size, table, tuple(shapes), tuple(sources), tuple(drains), stretch)
+
+
+def true_or_false(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"it must be true or false, not {value!r:.60}")
+    return value
 
 
 def own_table(document: Section, path: Path) -> Materials:
     named = document.content.get("materials", "elements")
     if isinstance(named, dict):
-        return table_of(Section({"materials": named}, document.file), path.stem)
+        return table_of(Section({"materials": named}, document.file), name_for(path))
     try:
         with document.blaming("materials"):
             return find_table(named, path.parent)
