@@ -213,7 +213,7 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
 
     colours = world.colours("dusk")
     corner = cells[:50, :70]
-    close_up = world.render(3, region=(*world.origin, *corner.shape[::-1]), palette=colours)
+    close_up = world.render(3, region=Region(*world.origin, *corner.shape[::-1]), palette=colours)
     for drawn, shown in (close_up, corner), (world.render(fit=(29, 23), palette=colours), cells):
         height, width, _ = drawn.shape
         yield difference(drawn, reference.picture(shown, colours, width, height), "pixel")

@@ -6,6 +6,7 @@ from tests.support import CHECKOUT
 
 SAYS = {
     "hourglass": "the sand runs for",
+    "own_materials": "flakes melted",
     "r_pentomino": "generation 1103: 116 cells",
     "training_set": "5120 pairs",
     "rule_gallery": "B3/S45678",
