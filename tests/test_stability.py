@@ -61,7 +61,7 @@ def test_sand_stops_when_no_grain_can_move():
     for seed in range(6):
         cells, generation = sandpit(40, 70, seed), 0
         world = gpuca.Sand(cells, seed)
-        while reference.loose_grains(cells):
+        while reference.loose_grains(cells, world.dynamics):
             cells, generation = reference.run(cells, world.dynamics, 1, generation), generation + 1
         assert not world.copy().run_until_stable(generation - 1)
         assert world.copy().run_until_stable(generation)

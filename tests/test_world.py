@@ -33,7 +33,7 @@ def test_any_bool_or_integer_array_goes_in_and_comes_out_as_bytes(dtype):
         (gpuca.Sand, [[True]], "is 1"),
         (gpuca.Life, [[0.0]], "bool or integers"),
         (gpuca.Life, [0, 1], "shape"),
-        (gpuca.Life, np.zeros((2, 2, 2), int), "shape"),
+        (gpuca.Life, np.zeros((2, 2, 2, 2), int), "shape"),
         (gpuca.Life, np.zeros((0, 4), int), "shape"),
         (gpuca.Life, None, "shape"),
     ],

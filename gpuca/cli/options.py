@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gpuca.gpu.device import PATHS
+from gpuca.palettes import NAMED
 from gpuca.rules.grids import BOUNDARIES
 
 WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density", "materials")
@@ -62,7 +63,7 @@ def add_world_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--palette",
         metavar="P",
-        help="default, paper, phosphor, amber, dusk, vga, a file, or colours as in navy,ffcc00",
+        help=f"{', '.join(NAMED)}, a file, or colours as in navy,ffcc00",
     )
 
 

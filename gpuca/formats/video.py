@@ -35,13 +35,9 @@ class VideoWriter:
         self._container = av.open(cast(Any, file), "w", format=kind)
         stream = self._container.add_stream(codec, Fraction(fps).limit_denominator(1001), options)
         self._stream = cast(av.VideoStream, stream)
-        self._stream.width, self._stream.height = (
-            width + self._padding[1],
-            height + self._padding[0],
-        )
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.colorspace = BT601
-        self._stream.codec_context.color_range = LIMITED_RANGE
+        encoder = self._stream.codec_context
+        encoder.width, encoder.height = width + self._padding[1], height + self._padding[0]
+        encoder.pix_fmt, encoder.colorspace, encoder.color_range = "yuv420p", BT601, LIMITED_RANGE
         self._container.start_encoding()
 
     def add_rgb(self, rgb: NDArray[np.uint8]) -> None:

@@ -95,13 +95,17 @@ class Device:
             )
         return path
 
+    def check_usable(self) -> None:
+        claim_process()
+        if self._closed:
+            raise DeviceError("this world's device has been closed")
+
     @contextmanager
     def active(self) -> Iterator[moderngl.Context]:
         """Makes the context current for a while. Every OpenGL call goes inside this."""
-        claim_process()
+        claim_process()  # a forked child may have the lock taken for ever
         with LOCK:
-            if self._closed:
-                raise DeviceError("this world's device has been closed")
+            self.check_usable()
             was_current, was_in_use = self._binding.is_current(), self._in_use
             before = None if was_current else binding.current()
             try:

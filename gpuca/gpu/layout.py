@@ -15,6 +15,8 @@ from gpuca.gpu.programs import Defines
 from gpuca.gpu.team import Team
 from gpuca.gpu.tuning import Tuning
 
+SHEET_WIDTH = 16
+"""Texels. A narrower texture is slow to read."""
 SHEET_TEXELS = 1 << 17
 """In a row of all its worlds. Each may need an invocation, and a dispatch has only so many."""
 
@@ -60,6 +62,11 @@ class Layout:
     def seam(self) -> bool:
         """Whether a torus's rows end inside a texel."""
         return self.torus and self.width % (32 * self.texel_runs) != 0
+
+    @cached_property
+    def tiling(self) -> int:
+        """A bit at each multiple of the width, in a run."""
+        return sum(1 << x for x in range(0, 32, self.width))
 
     @cached_property
     def defines(self) -> Defines:
@@ -116,7 +123,7 @@ def plan_sheets(
         most = 1
     for first in range(0, worlds, max(1, most)):
         count = max(1, min(most, worlds - first))
-        across = -(-count // max(1, most_down))
+        across = max(-(-count // max(1, most_down)), min(count, SHEET_WIDTH // layout.texels))
         yield range(first, first + count), (across, -(-count // across))
 
 

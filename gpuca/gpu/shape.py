@@ -56,7 +56,7 @@ class Column:
             ("SEAM", layout.seam and self.halo),
             ("OUTSIDE", f"{kernel.outside}u"),
             ("BACKGROUND", dynamics.rule.background.value),
-            ("UNBOUNDED", dynamics.grid.unbounded),
+            ("UNBOUNDED", dynamics.grid.unbounded and dynamics.rule.background.value != 0),
             ("SOURCE_ROWS", len(dynamics.source_rows)),
             ("DRAINS", bool(dynamics.drains)),
         )

@@ -9,7 +9,6 @@ from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed
 from gpuca.geometry import MAX_SIDE, Region, Size
 from gpuca.gpu import reductions, transfer
-from gpuca.gpu.device import claim_process
 from gpuca.gpu.framing import FramedStepper
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
@@ -114,7 +113,7 @@ class Space:
 
     def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
         """Puts a few steps off, until there are enough for deep passes or the cells are wanted."""
-        claim_process()
+        self.device.check_usable()
         stepper, due = self._storage.stepper, self.generation + steps
         owed = due - stepper.planes.clock.generation
         if watch is None and steps <= self._most_owed:

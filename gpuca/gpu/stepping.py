@@ -1,11 +1,12 @@
 """Orders the passes that advance a world."""
 
 from collections.abc import Callable
+from functools import partial
 
 from gpuca.gpu.backlog import Backlog
 from gpuca.gpu.ladder import Ladder
 from gpuca.gpu.planes import Band, Clock, Planes
-from gpuca.gpu.programs import Program, Uniform
+from gpuca.gpu.programs import Program
 from gpuca.gpu.relay import Relay
 from gpuca.gpu.schedule import Schedule
 from gpuca.gpu.shape import Column, strip_rows_for
@@ -13,6 +14,17 @@ from gpuca.gpu.sleep import Sleep
 from gpuca.rules.dynamics import Dynamics
 
 Watch = Callable[[], object] | None
+
+
+def aim(planes: Planes, path: str, program: Program, band: Band) -> None:
+    layout = planes.layout
+    program.set(parity=planes.clock.generation & 1)
+    if layout.seam:
+        program.set(tiling=layout.tiling, tail_start=-16 % layout.width)
+    if path == "compute":
+        planes.bind_images(program, band)
+    else:
+        planes.sample(program, band)
 
 
 class Stepper:
@@ -37,10 +49,7 @@ class Stepper:
         self._schedule = Schedule(planes, dynamics) if rule.random else None
         self._backlog = Backlog(device)
 
-        self._uniforms: dict[str, Uniform] = {}
-        if layout.seam:
-            tiling = sum(1 << x for x in range(0, 32, layout.width))
-            self._uniforms = {"tiling": tiling, "tail_start": -16 % layout.width}
+        self._aim = partial(aim, planes, path)  # not a method, as Sleep would then make a cycle
         self._strip_rows = {
             band: 1
             if rule.wide
@@ -109,14 +118,6 @@ class Stepper:
         if sleep:
             planes.edited = None
         return waited
-
-    def _aim(self, program: Program, band: Band) -> None:
-        planes = self.planes
-        program.set(parity=planes.clock.generation & 1, **self._uniforms)
-        if self.path == "compute":
-            planes.bind_images(program, band)
-        else:
-            planes.sample(program, band)
 
     def _dispatch(self, program: Program, band: Band) -> None:
         strip_rows = self._strip_rows[band]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from gpuca.bench import workloads
+from gpuca.bench import features, workloads
 
 QUICK = "bench sand-320x200 --repeats 2"
 
@@ -44,11 +44,15 @@ def test_a_wrong_result_fails(command, monkeypatch):
     assert "wrong result" in errors
 
 
-def test_the_feature_workloads_run(command):
+def test_the_feature_workloads_run(command, monkeypatch):
+    less = {"LARGE": (1100, 1100), "HUGE": (2048, 2048), "GIF_FRAMES": 11, "RULES": 5}
+    for name, value in less.items():
+        monkeypatch.setattr(features, name, value)
     status, output, _ = command(
-        "bench single-steps gif population checksum save load rle --repeats 1"
+        "bench single-steps gif population checksum save load rle upload read-back picture "
+        "rule-sweep history --repeats 1"
     )
-    assert (status, len(output.splitlines())) == (0, 10)
+    assert (status, len(output.splitlines())) == (0, 15)
 
 
 def test_workloads_are_chosen_by_start_or_glob(command):

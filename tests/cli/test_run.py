@@ -34,6 +34,7 @@ def test_it_writes_what_python_gives(run, path):
         "renderer": world.device.renderer,
         "driver": world.device.driver,
         "path": path,
+        "ranks": 1,
     }
     assert_array_equal(Image.open("a.png"), world.render(2))
     assert_array_equal(np.load("a.npy"), world.to_numpy())

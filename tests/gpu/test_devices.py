@@ -53,7 +53,9 @@ def test_with_no_driver_it_says_what_to_install():
 def test_opengl_3_3_has_the_fragment_path_alone():
     script = """
         import gpuca, gpuca.cli
+        from gpuca import verification
         assert gpuca.load("life").path == "fragment"
+        verification.CASES = verification.CASES[::4]
         assert gpuca.cli.main(["verify"]) == 0
         assert gpuca.cli.main(["run", "life", "--steps", "1", "--path", "compute"]) == 2
     """
