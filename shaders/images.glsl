@@ -8,7 +8,7 @@ layout(rgba32ui, binding = 1) coherent uniform uimage2D band;
 #define next_band band
 #else
 layout(rgba32ui, binding = 0) readonly restrict uniform uimage2D band;
-layout(rgba32ui, binding = 1) writeonly restrict uniform uimage2D next_band;
+layout(rgba32ui, binding = 1) restrict uniform uimage2D next_band;
 #endif
 
 uvec4 texel_at(int x, int row) { return imageLoad(band, corner + wrapped(ivec2(x, row))); }

@@ -60,9 +60,10 @@ class Ladder:
     def program(self, shader: str, depth: int, *more: tuple[str, str | int]) -> Program:
         kernel, tuning = self._rung.kernel, self._tuning
         if (shader, depth) not in self._programs:
-            pairs = pairs_for(depth, kernel, tuning) if depth == self.deepest else 1
+            pairs = pairs_for(depth, kernel, tuning)
+            pairs = pairs if depth == self.deepest else min(pairs, 2)  # it compiles sooner
             shape = ("DEPTH", depth), ("PAIRS", pairs)
-            defines = {**dict(self._rung.defines + shape), "GROUP_SIZE": tuning.group_size}
+            defines = {**dict(self._rung.defines + shape), "GROUP_SIZE": tuning.group_size, "PREFETCH": tuning.prefetch}
             self._programs[shader, depth] = tuple((defines | dict(more)).items())
         program = self._device.program(shader, self._programs[shader, depth])
         if kernel.uniforms:

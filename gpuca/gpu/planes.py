@@ -109,10 +109,10 @@ class Planes:
         self._describe(program, band)
         program.set(texel_size=(1 / texture.width, 1 / texture.height))
 
-    def bind_images(self, program: Program, band: Band, in_place: bool = False) -> None:
+    def bind_images(self, program: Program, band: Band) -> None:
         """Makes a band what shaders/images.glsl reads, and its other texture what that writes."""
         self.front(band).texture.bind_to_image(0, read=True, write=False)
-        self.back(band).texture.bind_to_image(1, read=in_place, write=True)
+        self.back(band).texture.bind_to_image(1, read=True, write=True)
         self._describe(program, band)
 
     def _describe(self, program: Program, band: Band) -> None:

@@ -45,7 +45,7 @@ class Relay:
                 planes.edited = planes.everything
                 planes.copy_rows(band, band.owned, planes.back(band), 0)
                 program = self._ladder.program("relay.comp", depth, ("GROUP_SIZE", RUNNERS))
-                planes.bind_images(program, band, in_place=True)
+                planes.bind_images(program, band)
                 program.set(parity=generation & 1, passes=passes)
                 program.dispatch(1)
                 planes.clock = Clock(generation + passes * depth, 1 - front, 0)

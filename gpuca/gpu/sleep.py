@@ -1,4 +1,4 @@
-"""Lets tiles where nothing can happen sleep. All is decided on the device.
+"""Lets tiles where nothing can happen sleep. Which they are is decided on the device.
 
 A tile is 32 rows of a column. Every so often shaders/survey.comp marks the tiles that are restless,
 and shaders/plan.comp lists those that a restless one could reach before the next survey. Passes
@@ -22,6 +22,8 @@ from gpuca.rules.dynamics import Dynamics
 TILE_ROWS, PIECE_TILES = 32, 4
 GENERATIONS = 48
 """Between surveys. The plan wakes two tiles above and below, which leaves some rows to spare."""
+HOLIDAY = 1024
+"""Generations with no surveys, when one has found next to nothing asleep."""
 NO_WORK = np.array([0, 1, 1, 0, 0], np.uint32).tobytes()
 
 
@@ -54,19 +56,25 @@ class Sleep:
         self._tiles: dict[Band, Tiles] = {}
         self._buffers: list[Resource] = []
         planes.device.release_with(self, self._buffers)
-        self._survey_by = 0
+        self._survey_by, self._holiday, self._unchecked = 0, range(0), 0
         self._back_parity: int | None = None
         self._blinkers_listed = False
 
-    def prepare(self, depth: int, edited: Region | None) -> None:
-        """Has the lists ready for a pass. `edited` holds all changes but those of such passes."""
+    def prepare(self, depth: int, edited: Region | None) -> bool:
+        """Has the lists ready for a pass, unless it should take all tiles, and says which.
+
+        `edited` holds all changes but those of passes that went by the lists.
+        """
         planes, generation = self._planes, self._planes.clock.generation
+        if generation in self._holiday:
+            return False
         stale = edited is not None
+        surveying = generation + depth > self._survey_by or (
+            edited is not None and 4 * edited.area > planes.everything.area
+        )
         if edited:
             self._plan(edited)
-        if generation + depth > self._survey_by or (
-            edited and 4 * edited.area > planes.everything.area
-        ):
+        if surveying:
             for band in planes.bands:
                 watch = "restless.glsl" if self._dynamics.rule.random else "periodic.glsl"
                 program = self._ladder.program("survey.comp", 2, ("WATCH", watch))
@@ -80,6 +88,16 @@ class Sleep:
             self._blinkers_listed = out_of_phase
             self._plan(Region(0, 0, 0, 0))
         self._back_parity = generation % 2
+        if surveying and not self._holiday.start <= generation < self._holiday.stop + self._unchecked:
+            crowded = self._share_awake() > 0.95
+            self._holiday = range(generation, generation + HOLIDAY * crowded)
+            self._unchecked = 0 if crowded else HOLIDAY
+        return True
+
+    def _share_awake(self) -> float:
+        """Waits for the device, so it is seldom asked."""
+        whole = sum(np.frombuffer(t.work.read(4, 12), np.uint32).item() for t in self._tiles.values())
+        return float(whole / sum(t.strips * self._columns for t in self._tiles.values()))
 
     def dispatch(self, program: Program, band: Band) -> None:
         program.set(listed=True)

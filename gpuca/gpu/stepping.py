@@ -95,8 +95,8 @@ class Stepper:
         planes, waited = self.planes, False
         generation, front, fresh_rows = planes.clock
         edited, planes.edited = planes.edited, planes.everything
-        if sleep:
-            sleep.prepare(depth, edited)
+        if sleep and not sleep.prepare(depth, edited):
+            sleep = None
         for band in planes.bands:
             if self._backlog.drain_if_full():
                 waited = True

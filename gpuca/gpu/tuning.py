@@ -31,6 +31,8 @@ class Tuning:
     """How many keep the device busy. Strips are shortened to get them."""
     strip_rows: tuple[int, int]
     """The shortest strip and the longest."""
+    prefetch: bool = False
+    """See shaders/prefetch.glsl."""
     relay: bool = False
     """Whether a small world is quicker in one group, as shaders/relay.comp has it."""
     work_per_stage: float = 1e9
@@ -54,7 +56,7 @@ def default_tuning(hardware: bool) -> Tuning:
     return Tuning(
         depths=(16, 4, 1), pairs=3, word_runs=2 if {"AVX512F", "X86_V4"} & set(found) else 1,
         column_words=16, group_size=8, invocations=8 * (os.cpu_count() or 1),
-        strip_rows=(16, 1024), relay=True,
+        strip_rows=(16, 1024), prefetch=True, relay=True,
     )  # fmt: skip
 
 
@@ -64,6 +66,7 @@ def choices(hardware: bool) -> dict[str, list[Any]]:
     return {
         "word_runs": [1, 2],
         "depths": [(2, 1), (4, 1), (6, 2, 1), (8, 4, 1), (16, 4, 1)][0 if hardware else 3 :],
+        "prefetch": [False, True],
         "pairs": [1, 2, 3] if hardware else [2, 3, 4],
         "column_words": [4, 8, 16],
         "group_size": [32, 64, 128, 256] if hardware else [4, 8, 16],
