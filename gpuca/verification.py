@@ -68,6 +68,7 @@ SHALLOW = {**SHORT, "depths": (3, 1)}
 BANDS, SLEEP = {**SHORT, "band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
+    Case("life, in long strips", partial(soup, 300, 600), {"invocations": 1}, (37,)),
     Case("life, torus", partial(soup, 256, 129, boundary="torus"), SHORT),
     Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), BANDS),
     Case("life, sleeping tiles", partial(island, soup), SLEEP, (16, 64, 37)),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gpuca.gpu.device import Device
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.programs import Defines, Program
-from gpuca.gpu.shape import Column, pairs_for
+from gpuca.gpu.shape import DEEP, Column, pairs_for
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.rule import Kernel
 
@@ -13,6 +13,11 @@ PASS_OVERHEAD = 1 << 20
 """Starting a pass costs about as much as this many cell updates."""
 OWN_KERNEL = 64
 """The stages' worth of work that earns a rule its own circuit, in place of its family's."""
+
+
+def price(depth: int) -> int:
+    """In stages' worth of work. Past DEEP, twice the compiling gains only a tenth."""
+    return 0 if depth == 1 else depth if depth <= DEEP else 16 * depth
 
 
 class Rung(NamedTuple):
@@ -53,17 +58,21 @@ class Ladder:
                 self._rung, self._programs = self._whole(self._dynamics.rule.kernel), {}
                 self._key, work = hash(self._rung.defines), asked[own]
         asked[self._key] += work * max(1, self._rung.kernel.gates // 32)
-        return [
-            depth for depth in self._rung.depths if depth == 1 or depth * cost <= asked[self._key]
-        ]
+        return [depth for depth in self._rung.depths if price(depth) * cost <= asked[self._key]]
 
     def program(self, shader: str, depth: int, *more: tuple[str, str | int]) -> Program:
         kernel, tuning = self._rung.kernel, self._tuning
         if (shader, depth) not in self._programs:
             pairs = pairs_for(depth, kernel, tuning)
-            pairs = pairs if depth == self.deepest else min(pairs, 2)  # it compiles sooner
+            pairs = (
+                pairs if depth >= min(DEEP, self.deepest) else min(pairs, 2)
+            )  # it compiles sooner
             shape = ("DEPTH", depth), ("PAIRS", pairs)
-            defines = {**dict(self._rung.defines + shape), "GROUP_SIZE": tuning.group_size, "PREFETCH": tuning.prefetch}
+            defines = {
+                **dict(self._rung.defines + shape),
+                "GROUP_SIZE": tuning.group_size,
+                "PREFETCH": tuning.prefetch,
+            }
             self._programs[shader, depth] = tuple((defines | dict(more)).items())
         program = self._device.program(shader, self._programs[shader, depth])
         if kernel.uniforms:

@@ -9,6 +9,8 @@ from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.rule import Kernel
 
 MAX_GROUPS = 65535
+DEEP = 16
+"""Generations a pass. Only a large world with a small circuit gains from more."""
 GATES = 1100
 """A word's gates in one turn of the loop. Past this, compiling is slow and the kernel no faster."""
 CLOSED_WORDS = 24
@@ -65,9 +67,13 @@ class Column:
         self, layout: Layout, dynamics: Dynamics, kernel: Kernel, tuning: Tuning
     ) -> list[int]:
         halo_cells = 16 if layout.seam else 16 * self.word_runs
+        # A strip steps as many rows again as the depth, above and below it.
+        tall = strip_rows_for(layout.height, self.count(layout), tuning) >= 32 * DEEP
         deepest = min(
             halo_cells // kernel.spread,
-            16 // max(1, len(dynamics.source_rows)),
+            2 * DEEP
+            if tall and not dynamics.rule.random
+            else DEEP // max(1, len(dynamics.source_rows)),
             GATES // kernel.gates,
         )
         return sorted(
@@ -77,7 +83,9 @@ class Column:
 
 def pairs_for(depth: int, kernel: Kernel, tuning: Tuning) -> int:
     return (
-        1 if depth == 1 else max(1, min(tuning.pairs, round(GATES / (kernel.gates * depth) + 0.4)))
+        1
+        if depth == 1
+        else max(1, min(tuning.pairs, round(GATES / (kernel.gates * min(depth, DEEP)) + 0.4)))
     )
 
 

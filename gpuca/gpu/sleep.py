@@ -60,14 +60,13 @@ class Sleep:
         self._back_parity: int | None = None
         self._blinkers_listed = False
 
-    def prepare(self, depth: int, edited: Region | None) -> bool:
-        """Has the lists ready for a pass, unless it should take all tiles, and says which.
+    @property
+    def on_holiday(self) -> bool:
+        return self._planes.clock.generation in self._holiday
 
-        `edited` holds all changes but those of passes that went by the lists.
-        """
+    def prepare(self, depth: int, edited: Region | None) -> None:
+        """Has the lists ready for a pass. `edited` holds all changes but those of such passes."""
         planes, generation = self._planes, self._planes.clock.generation
-        if generation in self._holiday:
-            return False
         stale = edited is not None
         surveying = generation + depth > self._survey_by or (
             edited is not None and 4 * edited.area > planes.everything.area
@@ -88,15 +87,19 @@ class Sleep:
             self._blinkers_listed = out_of_phase
             self._plan(Region(0, 0, 0, 0))
         self._back_parity = generation % 2
-        if surveying and not self._holiday.start <= generation < self._holiday.stop + self._unchecked:
+        if (
+            surveying
+            and not self._holiday.start <= generation < self._holiday.stop + self._unchecked
+        ):
             crowded = self._share_awake() > 0.95
             self._holiday = range(generation, generation + HOLIDAY * crowded)
             self._unchecked = 0 if crowded else HOLIDAY
-        return True
 
     def _share_awake(self) -> float:
         """Waits for the device, so it is seldom asked."""
-        whole = sum(np.frombuffer(t.work.read(4, 12), np.uint32).item() for t in self._tiles.values())
+        whole = sum(
+            np.frombuffer(t.work.read(4, 12), np.uint32).item() for t in self._tiles.values()
+        )
         return float(whole / sum(t.strips * self._columns for t in self._tiles.values()))
 
     def dispatch(self, program: Program, band: Band) -> None:

@@ -9,7 +9,7 @@ from gpuca.gpu.planes import Band, Clock, Planes
 from gpuca.gpu.programs import Program
 from gpuca.gpu.relay import Relay
 from gpuca.gpu.schedule import Schedule
-from gpuca.gpu.shape import Column, strip_rows_for
+from gpuca.gpu.shape import DEEP, Column, strip_rows_for
 from gpuca.gpu.sleep import Sleep
 from gpuca.rules.dynamics import Dynamics
 
@@ -86,8 +86,12 @@ class Stepper:
         done, waited = 0, False
         with self.planes.device.active():
             while done < most and not waited:
-                depth = next(depth for depth in depths if depth <= most - done)
-                waited = self._pass(depth, self._sleep if len(depths) > 1 else None, watch)
+                sleep = self._sleep
+                if depths[0] == 1 < self._ladder.deepest or (sleep and sleep.on_holiday):
+                    sleep = None
+                longest = min(most - done, DEEP) if sleep else most - done
+                depth = next(depth for depth in depths if depth <= longest)
+                waited = self._pass(depth, sleep, watch)
                 done += depth
         return done
 
@@ -95,8 +99,8 @@ class Stepper:
         planes, waited = self.planes, False
         generation, front, fresh_rows = planes.clock
         edited, planes.edited = planes.edited, planes.everything
-        if sleep and not sleep.prepare(depth, edited):
-            sleep = None
+        if sleep:
+            sleep.prepare(depth, edited)
         for band in planes.bands:
             if self._backlog.drain_if_full():
                 waited = True

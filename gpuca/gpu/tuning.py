@@ -54,7 +54,7 @@ def default_tuning(hardware: bool) -> Tuning:
     # llvmpipe runs a group of eight on the lanes of one thread, so long words fill 512 bits.
     found = np.show_config("dicts")["SIMD Extensions"].get("found", [])
     return Tuning(
-        depths=(16, 4, 1), pairs=3, word_runs=2 if {"AVX512F", "X86_V4"} & set(found) else 1,
+        depths=(32, 16, 4, 1), pairs=3, word_runs=2 if {"AVX512F", "X86_V4"} & set(found) else 1,
         column_words=16, group_size=8, invocations=8 * (os.cpu_count() or 1),
         strip_rows=(16, 1024), prefetch=True, relay=True,
     )  # fmt: skip
@@ -65,7 +65,9 @@ def choices(hardware: bool) -> dict[str, list[Any]]:
     busy = default_tuning(hardware).invocations
     return {
         "word_runs": [1, 2],
-        "depths": [(2, 1), (4, 1), (6, 2, 1), (8, 4, 1), (16, 4, 1)][0 if hardware else 3 :],
+        "depths": [(2, 1), (4, 1), (6, 2, 1), (8, 4, 1), (16, 4, 1)]
+        if hardware
+        else [(8, 4, 1), (16, 4, 1), (32, 16, 4, 1)],
         "prefetch": [False, True],
         "pairs": [1, 2, 3] if hardware else [2, 3, 4],
         "column_words": [4, 8, 16],

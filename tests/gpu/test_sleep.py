@@ -88,6 +88,18 @@ def test_blinkers_sleep_and_keep_their_phase_until_a_glider_comes(twins):
     assert strips_awake(world) > 0
 
 
+def test_a_world_that_is_all_awake_is_left_unwatched_for_a_while(twins):
+    sleeper, waker = twins(lambda: gpuca.load("life", (WIDTH, HEIGHT)))
+    sleep = sleeper._space._storage.stepper._sleep
+    for world in sleeper, waker:
+        world.step(100)
+        world.fill(0, (0, 0, WIDTH, HEIGHT - 20))
+        world.wait()
+    assert sleep.on_holiday
+    assert_alike_through_edits(sleeper, waker, soup, 0)
+    assert not sleep.on_holiday
+
+
 def test_perched_grains_stay_awake_until_they_fall_and_then_sleep(twins):
     cells = np.zeros((HEIGHT, WIDTH), np.uint8)
     cells[1::3] = 7
