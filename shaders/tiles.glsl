@@ -5,6 +5,7 @@ const int TILE_ROWS = 32;
 uniform int columns;
 uniform int strips;
 uniform int strip_rows;
+uniform int threads;
 
 // A bit for each tile of a strip.
 struct Marks {
@@ -25,7 +26,14 @@ layout(std430, binding = 1) buffer Work {
 
 struct Strip { int column; int top; int end; };  // in rows of the band's texture
 
+// llvmpipe gives each of its threads a range of groups, so the list is dealt out to them like cards.
+int dealt(int group) {
+    int each = int(groups[0]) / max(threads, 1);
+    return group < each * threads ? group % max(each, 1) * threads + group / max(each, 1) : group;
+}
+
 Strip listed_strip(int invocation) {
+    invocation = dealt(invocation / GROUP_SIZE) * GROUP_SIZE + invocation % GROUP_SIZE;
     int piece = invocation - (int(counts[0]) + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
     if (piece < 0 ? invocation >= int(counts[0]) : piece >= int(counts[1])) return Strip(0, 0, 0);
     uvec2 entry = entries[piece < 0 ? invocation : columns * strips + piece];

@@ -92,6 +92,14 @@ def pairs_for(depth: int, kernel: Kernel, tuning: Tuning) -> int:
 def strip_rows_for(rows: int, columns: int, tuning: Tuning) -> int:
     """For that many columns side by side, over all the worlds of a band."""
     shortest, longest = tuning.strip_rows
-    strips = max(tuning.invocations // columns, -(-rows // longest))
-    strips = min(strips, MAX_GROUPS * tuning.group_size // columns)
-    return max(shortest, -(-rows // max(1, strips)))
+    most = max(1, MAX_GROUPS * tuning.group_size // columns)
+    fewest = -(-columns * -(-rows // longest) // tuning.invocations)
+
+    def length(waves: int) -> int:
+        """The device runs a wave of invocations at a time, and a part of one takes as long."""
+        strips = max(1, min(waves * tuning.invocations // columns, most))
+        return max(shortest, -(-rows // strips))
+
+    return length(
+        min(range(fewest, fewest + 4), key=lambda waves: waves * (length(waves) + 2 * DEEP))
+    )

@@ -48,6 +48,7 @@ class Sleep:
     ) -> None:
         self._planes, self._dynamics, self._ladder, self._aim = planes, dynamics, ladder, aim
         self._strip_rows, self._group_size = strip_rows, planes.device.tuning.group_size
+        self._threads = planes.device.tuning.invocations // self._group_size
         self._columns, self._width = ladder.column.count(planes.layout), 32 * ladder.column.runs
         spread = dynamics.rule.kernel.spread if dynamics.rule.random else 1
         self._generations = max(16, GENERATIONS // spread)
@@ -133,6 +134,7 @@ class Sleep:
         tiles.marks.bind_to_storage_buffer(0)
         tiles.work.bind_to_storage_buffer(1)
         program.set(columns=self._columns, strips=tiles.strips, strip_rows=tiles.strip_rows)
+        program.set(threads=self._threads)
         return tiles
 
     def _allocate(self, band: Band) -> Tiles:

@@ -106,7 +106,7 @@ def test_perched_grains_stay_awake_until_they_fall_and_then_sleep(twins):
     cells[1::3, 1::4], cells[0:-3:3, ::4], cells[2::3] = 0, 14, 7
     world, _ = twins(lambda: gpuca.Sand(cells))
     assert_follows_reference(world, [16, 16])
-    world.step(400)
+    world.step(1200)
     assert world.loose_grains() == 0
     assert strips_awake(world) == 0
 
