@@ -45,7 +45,7 @@ def outcome(path: Path, scratch: Path, most_cells: float = MOST_CELLS) -> str:
         return "another rule"
 
     rule, algorithm = world.dynamics.rule, algorithm_for(world.dynamics.rule)
-    placed = rule.family != "larger" and not rule.background.value
+    placed = rule.family != "larger" and not rule.background.value and world.population > 0
     if placed and algorithm == "QuickLife":
         algorithm = "HashLife"
     output = scratch / ("golly.mc" if placed else "golly.rle")

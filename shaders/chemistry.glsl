@@ -20,8 +20,7 @@ Cells decayed(Cells a, uvec2 draw) {
 // The reactions that are listed under a's material. Between two of one material, a is the one that
 // `leads`. The table gives a pair at most one reaction, so their order does not matter.
 void react(Cells a, Cells b, Word leads, uvec2 draw, inout Cells new_a, inout Cells new_b) {
-#define REACT(met, lucky, own, other) \
-    turn_into(own, met & lucky, new_a); turn_into(other, met & lucky, new_b);
+#define REACT(met, lucky, own, other) turn_into(own, met & lucky, new_a); turn_into(other, met & lucky, new_b);
     REACTIONS
 #undef REACT
 }

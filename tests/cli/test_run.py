@@ -1,4 +1,5 @@
 import csv
+import io
 import os
 from pathlib import Path
 
@@ -172,3 +173,11 @@ def test_info_names_the_device_the_path_and_the_limits(command, device):
     assert f"* {device.index}: {device.renderer}" in output
     assert "path: fragment" in output
     assert "Life: 2097152x2097152" in output
+
+
+def test_a_pattern_goes_from_standard_input_to_rle_and_on(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"x = 3, y = 3\nb2o$2o$bo!")))
+    run("- --steps 1000 -o half.rle")
+    result = run("half.rle --steps 103")
+    assert (result["generation"], result["population"]) == (1103, 116)
+    assert result["boundary"] == "infinite"

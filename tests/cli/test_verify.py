@@ -1,4 +1,5 @@
 import re
+import subprocess
 
 import pytest
 
@@ -7,10 +8,16 @@ from gpuca.gpu import programs
 from gpuca.verification import CASES
 
 
-def test_this_driver_agrees_on_both_paths(command):
+def test_this_driver_agrees_on_both_paths_with_shaders_in_standard_glsl(command, device):
     status, output, _ = command("verify")
     assert status == 0
     assert len(re.findall(r" ok$", output, re.MULTILINE)) == 2 * (len(CASES) + 2)
+    # Mesa takes some things that other drivers reject, and Khronos's compiler does not.
+    for name, defines in device._programs:
+        text, _ = programs.assemble(name, dict(defines, WORD_RUNS=1))
+        check = ["glslangValidator", "--stdin", "-S", name.split(".")[1]]
+        done = subprocess.run(check, input=text, text=True, capture_output=True)
+        assert done.returncode == 0, (name, done.stdout)
 
 
 @pytest.mark.parametrize(
