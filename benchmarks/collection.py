@@ -17,8 +17,6 @@ from gpuca.placing import world_of
 from gpuca.saving import pattern_of
 
 STEPS = 100
-MOST_CELLS = 2e9
-"""In the bounding box, times the rule's range. Larger patterns take minutes or gigabytes."""
 
 
 def pattern_files(folder: Path) -> list[Path]:
@@ -26,7 +24,7 @@ def pattern_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if format_of(path) in endings)
 
 
-def outcome(path: Path, scratch: Path, most_cells: float = MOST_CELLS) -> str:
+def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
     """Compares every cell after 100 generations, and the position where bgolly can give it."""
     try:
         pattern = find_pattern(path)

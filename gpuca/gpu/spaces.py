@@ -217,7 +217,7 @@ class OpenSpace(Space):
 
     def _with_margin(self, box: Region) -> Region:
         reach = self.dynamics.rule.reach
-        margin = max(4 * reach, MARGIN[0], min(box.width // 32, box.height // 32, MARGIN[1]))
+        margin = max(reach + 16, MARGIN[0], min(box.width // 32, box.height // 32, MARGIN[1]))
         # Blocks start at even coordinates, and a torus is quickest in whole texels.
         left, top = box.x - margin & ~1, box.y - margin & ~1
         width, height = box.right + margin - left + 127 & ~127, box.bottom + margin - top + 1 & ~1
