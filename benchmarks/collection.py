@@ -34,7 +34,10 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
         ):
             return "left out"
         world = world_of(pattern, None, None, 0, None, None)
+        start = pattern.generation
+        del pattern  # it and the world may fill most of the memory
         world.step(STEPS)
+        ours = pattern_of(world)
     except gpuca.TooLargeError:
         return "too large"
     except gpuca.FileFormatError as error:
@@ -44,14 +47,15 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
 
     rule, algorithm = world.dynamics.rule, algorithm_for(world.dynamics.rule)
     placed = rule.family != "larger" and not rule.background.value and world.population > 0
+    del world
     if placed and algorithm == "QuickLife":
         algorithm = "HashLife"
     output = scratch / ("golly.mc" if placed else "golly.rle")
     try:
-        population = bgolly(path, STEPS, output, algorithm, pattern.generation)
+        population = bgolly(path, STEPS, output, algorithm, start)
     except CalledProcessError:  # a rule by name, such as Life
-        population = bgolly(path, STEPS, output, "RuleLoader", pattern.generation)
-    ours, theirs = pattern_of(world), find_pattern(output)
+        population = bgolly(path, STEPS, output, "RuleLoader", start)
+    theirs = find_pattern(output)
     same = np.array_equal(ours.runs, theirs.runs) and (ours.box == theirs.box or not placed)
     return "agrees" if same and ours.runs[2].sum() == population else "DIFFERS"
 
