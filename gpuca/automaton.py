@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuca.arguments import MAX_GENERATION, whole_number
-from gpuca.errors import TooLargeError
 from gpuca.gpu.device import Device
 from gpuca.gpu.spaces import Space
+from gpuca.memory import check_memory
 from gpuca.rules.dynamics import Dynamics
 
 Watch = Callable[[], object] | None
@@ -116,7 +116,10 @@ class Automaton(ABC):
         times, frame = 1 + -(-steps // every), () if populations else (self.height, self.width)
         shape = (*self._worlds_shape, times, *frame)
         if out is None:
-            out = affordable_array(shape, np.int64 if populations else np.uint8)
+            dtype = np.dtype(np.int64 if populations else np.uint8)
+            advice = "raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
+            check_memory(math.prod(shape) * dtype.itemsize, f"a history of {shape}", advice)
+            out = np.empty(shape, dtype)
         else:
             check_room(out, shape, self._space.stored.area if populations else self.states[-1])
         by_time = np.moveaxis(out, len(self._worlds_shape), 0)
@@ -142,19 +145,6 @@ class Automaton(ABC):
         if copy is False:
             raise ValueError("a world lives on a device, so an array of it is always a copy")
         return np.asarray(self.to_numpy(), dtype)
-
-
-def affordable_array(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """The system would grant a larger one, and kill the process as it was filled."""
-    import psutil
-
-    needed, free = math.prod(shape) * np.dtype(dtype).itemsize, psutil.virtual_memory().available
-    if needed > 0.9 * free:
-        raise TooLargeError(
-            f"a history of {shape} needs {needed / 2**30:,.1f} GiB, and {free / 2**30:.1f} GiB is "
-            "free: raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
-        )
-    return np.empty(shape, dtype)
 
 
 def check_room(out: object, shape: tuple[int, ...], largest: int) -> None:

@@ -25,6 +25,7 @@ from gpuca.gpu.planes import Planes
 from gpuca.gpu.spaces import OpenSpace, Space
 from gpuca.gpu.team import Seat, Team
 from gpuca.look import Look
+from gpuca.memory import check_memory
 from gpuca.palettes import PaletteChoice, cell_marks, colour_table
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
@@ -154,6 +155,7 @@ class World(Automaton):
         `hidden` adds the bit that holds a liquid's heading, as `gpuca.reference` takes it.
         """
         wanted = self._checked(region)
+        check_memory(wanted.area, f"an array of {wanted.width}x{wanted.height}", "give a region")
         stored = wanted.overlap(self._space.stored)
         if stored == wanted:
             return transfer.read_cells(self._planes, self._space.local(wanted), hidden)

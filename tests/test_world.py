@@ -1,6 +1,8 @@
 import copy
 import io
 import pickle
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -149,3 +151,12 @@ def test_an_interrupted_step_leaves_a_whole_generation(device, path, scene):
         world.step(10**9, interrupt)
     assert_array_equal(world.to_numpy(), reference.run(start, world.dynamics, world.generation))
     assert_follows_reference(world, [5])
+
+
+def test_what_would_exhaust_the_memory_is_refused(monkeypatch):
+    world = gpuca.load("life", (8192, 8192))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1 << 26))
+    for too_much in world.to_numpy, lambda: world.save("a.rle"), lambda: world.history(1):
+        with pytest.raises(gpuca.TooLargeError, match="GiB is free"):
+            too_much()
+    assert not list(Path().iterdir())

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed, unpack
 from gpuca.geometry import MAX_SIDE, Region
+from gpuca.memory import check_memory
 from gpuca.rules.families import RuleSpec, parse_rule
 
 MAX_RUNS = 1 << 28
@@ -53,6 +54,7 @@ class Pattern:
             kept.append(np.asarray(part, np.int32))
             if (count := count + kept[-1].shape[1]) > MAX_RUNS:
                 raise TooLargeError(f"a pattern has at most {MAX_RUNS:,} runs of cells: use .npz")
+            check_memory(2 * 16 * count, f"a pattern of {count:,} runs or more", "use .npz")
         runs = np.concatenate(kept, axis=1)
         if not count:
             return cls(runs, Region(0, 0, 0, 0))

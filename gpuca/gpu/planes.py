@@ -8,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.errors import TooLargeError
 from gpuca.geometry import Region
 from gpuca.gpu.device import Device, Surface
 from gpuca.gpu.layout import Layout, plan_bands
 from gpuca.gpu.programs import Program
 from gpuca.gpu.team import ALONE, Team
-
-WORTH_CHECKING = 1 << 26
-"""Bytes. Smaller worlds do not pay for a look at the free memory."""
+from gpuca.memory import check_memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +50,10 @@ class Planes:
             layout, device.tuning, min(team.gather(device.max_texture_side)), team
         )
         self.bytes = sum(32 * layout.texels * layout.worlds * len(e.held) for e in extents)
-        self._check_memory()
+        if not device.hardware:  # a software driver never reports that it is out of memory
+            check_memory(
+                self.bytes * team.size_on_node, f"a world of {layout.width}x{layout.height}"
+            )
         team.gather(None)  # all have looked at the free memory before any takes some
 
         self.bands: list[Band] = []
@@ -69,20 +69,6 @@ class Planes:
         except BaseException:
             release()
             raise
-
-    def _check_memory(self) -> None:
-        # A software driver never reports that it is out of memory: the system kills the process.
-        if self.device.hardware or self.bytes < WORTH_CHECKING:
-            return
-        import psutil
-
-        free = psutil.virtual_memory().available / self.team.size_on_node
-        if self.bytes > 0.9 * free:
-            raise TooLargeError(
-                f"a world of {self.layout.width}x{self.layout.height} needs "
-                f"{self.bytes / 2**30:.1f} GiB, and {free / 2**30:.1f} GiB is free"
-                + (", for each rank" if self.team.size > 1 else "")
-            )
 
     def front(self, band: Band) -> Surface:
         return band.surfaces[self.clock.front]
