@@ -95,9 +95,10 @@ def main() -> None:
         contenders += [first_picture(Path(name), warm) for warm in (True, False)]
         results = race(contenders, 5, partial(tqdm, disable=None, leave=False))
     print(*table(report_of(results, device, device.paths[0])), "", sep="\n")
-    best = {result.contender.name: result.best for result in results}
+    rates = {result.contender.name: result.record() for result in results}
     for ours, peer in pairs:
-        print(f"{ours.name:30}{best[ours.name] / best[peer.name]:8.2f} x {peer.name}")
+        best, median = (rates[ours.name][key] / rates[peer.name][key] for key in ("best", "median"))
+        print(f"{ours.name:30}{best:8.2f} x {peer.name} (medians: {median:.2f})")
 
 
 if __name__ == "__main__":

@@ -20,15 +20,24 @@ def pack(cells: NDArray[np.uint8], planes: int) -> Packed:
     packed = np.zeros((rows, planes, 4 * runs_in(width)), np.uint8)
     for plane in range(planes):
         bits = cells & (1 << plane) if planes > 1 else cells
-        packed[:, plane, : -(-width // 8)] = np.packbits(bits, axis=1, bitorder="little")
+        axis = 1 if width % 8 else None  # NumPy is slow on many short rows
+        octets = np.packbits(bits, axis, bitorder="little")
+        packed[:, plane, : -(-width // 8)] = octets.reshape(rows, -1)
     return packed.view("<u4")
 
 
 def unpack(packed: Packed) -> NDArray[np.uint8]:
     """Cells (rows, 32 * runs)."""
-    planes = np.ascontiguousarray(packed).view(np.uint8)
-    cells = np.unpackbits(planes[:, -1], axis=1, bitorder="little")
-    for plane in reversed(range(planes.shape[1] - 1)):
+    rows, planes, runs = packed.shape
+
+    def bits(plane: int) -> NDArray[np.uint8]:
+        """As one long row, since NumPy is slow on many short ones."""
+        return np.unpackbits(
+            np.ascontiguousarray(packed[:, plane]).view(np.uint8), bitorder="little"
+        )
+
+    cells = bits(planes - 1)
+    for plane in reversed(range(planes - 1)):
         cells += cells
-        cells |= np.unpackbits(planes[:, plane], axis=1, bitorder="little")
-    return cells
+        cells |= bits(plane)
+    return cells.reshape(rows, 32 * runs)
