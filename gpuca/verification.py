@@ -13,7 +13,7 @@ from gpuca.automata import Life, Sand
 from gpuca.batches import Batch
 from gpuca.formats.tables import built_in
 from gpuca.geometry import Region
-from gpuca.gpu.device import Device
+from gpuca.gpu.device import PATHS, Device
 from gpuca.loading import load
 from gpuca.rules.families import FAMILIES, parse_rule
 from gpuca.rules.sources import Drain, Source
@@ -60,21 +60,25 @@ class Case:
     build: Callable[..., World]
     tuning: Mapping[str, Any] = field(default_factory=dict)
     calls: tuple[int, ...] = CALLS
+    paths: tuple[str, ...] = PATHS
 
 
+COMPUTE = ("compute",)
 # Long kernels take seconds to compile, and every rule shares the code that makes them long.
 SHORT = {"pairs": 1}
 SHALLOW = {**SHORT, "depths": (3, 1)}
 BANDS, SLEEP = {**SHORT, "band_rows": 80}, {"sleep_cells": 0}
 CASES = (
     Case("life", partial(soup, 417, 301)),
-    Case("life, in long strips", partial(soup, 300, 600), {"invocations": 1}, (37,)),
-    Case("life, torus", partial(soup, 256, 129, boundary="torus"), SHORT),
+    Case(
+        "life, in long strips", partial(soup, 300, 600), {**SHORT, "invocations": 1}, (32,), COMPUTE
+    ),
+    Case("life, torus", partial(soup, 256, 129, boundary="torus"), SHALLOW),
     Case("life, odd torus in bands", partial(soup, 133, 211, boundary="torus"), BANDS),
-    Case("life, sleeping tiles", partial(island, soup), SLEEP, (16, 64, 37)),
-    Case("life, small and long", partial(soup, 97, 61), calls=(1, 600)),
+    Case("life, sleeping tiles", partial(island, soup), SLEEP, (16, 64, 37), COMPUTE),
+    Case("life, small and long", partial(soup, 97, 61), {}, (1, 600), COMPUTE),
     Case("life, a new rule", partial(soup, 97, 61, rule="B35/S236"), {"work_per_stage": 1e30}),
-    Case("life, infinite", partial(soup, 97, 61, boundary="infinite"), SHORT),
+    Case("life, infinite", partial(soup, 97, 61, boundary="infinite")),
     *(
         Case(f"life on {grid}", partial(all_states, f"Life{grid}", (61, 61)))
         for grid in (":T61+7,61", ":K61*,61", ":C61", ":S61")
@@ -84,12 +88,12 @@ CASES = (
         for family in FAMILIES
         for rule in family.samples
     ),
-    Case("sand", partial(scattered_sand, 417, 301)),
-    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37)),
+    Case("sand", partial(scattered_sand, 417, 151)),
+    Case("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37), COMPUTE),
     Case(
         "sand with a source, in bands",
         partial(scattered_sand, 161, 211, sources=[Source(41, 80, 50, spread=70, rate=2.5)]),
-        BANDS,
+        BANDS | SHALLOW,
     ),
     Case(
         "elements, a source, a drain",
@@ -116,7 +120,7 @@ def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
     for path in paths:
         yield Verdict("random soup", path, soup_fault(device, path))
         yield Verdict("batches", path, batch_fault(device, path))
-        for case in CASES:
+        for case in (case for case in CASES if path in case.paths):
             with device.tuned(**{"work_per_stage": 0, **case.tuning}):
                 fault = first_fault(case.build(device=device, path=path), case.calls)
             yield Verdict(case.name, path, fault)

@@ -11,7 +11,7 @@ from gpuca.verification import CASES
 def test_this_driver_agrees_on_both_paths_with_shaders_in_standard_glsl(command, device):
     status, output, _ = command("verify")
     assert status == 0
-    assert len(re.findall(r" ok$", output, re.MULTILINE)) == 2 * (len(CASES) + 2)
+    assert len(re.findall(r" ok$", output, re.MULTILINE)) == 4 + sum(len(c.paths) for c in CASES)
     # Mesa takes some things that other drivers reject, and Khronos's compiler does not.
     for name, defines in device._programs:
         text, _ = programs.assemble(name, dict(defines, WORD_RUNS=1))
