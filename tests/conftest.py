@@ -14,6 +14,11 @@ def pytest_configure(config):
     config.add_cleanup(folder.cleanup)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Workers must agree on the names, and gzip's bytes hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def device():
     """With no driver this is an error, and no skip."""
