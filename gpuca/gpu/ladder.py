@@ -17,7 +17,7 @@ OWN_KERNEL = 64
 
 def price(depth: int) -> int:
     """In stages' worth of work. Past DEEP, twice the compiling gains only a tenth."""
-    return 0 if depth == 1 else depth if depth <= DEEP else 16 * depth
+    return depth if depth <= DEEP else 16 * depth
 
 
 class Rung(NamedTuple):
@@ -58,7 +58,8 @@ class Ladder:
                 self._rung, self._programs = self._whole(self._dynamics.rule.kernel), {}
                 self._key, work = hash(self._rung.defines), asked[own]
         asked[self._key] += work * max(1, self._rung.kernel.gates // 32)
-        return [depth for depth in self._rung.depths if price(depth) * cost <= asked[self._key]]
+        *deeper, one = self._rung.depths
+        return [*(depth for depth in deeper if price(depth) * cost <= asked[self._key]), one]
 
     def program(self, shader: str, depth: int, *more: tuple[str, str | int]) -> Program:
         kernel, tuning = self._rung.kernel, self._tuning
