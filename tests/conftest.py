@@ -5,6 +5,7 @@ import pytest
 
 import gpuca
 from gpuca.gpu.device import PATHS
+from gpuca.gpu.tuning import default_tuning
 
 
 def pytest_configure(config):
@@ -19,16 +20,25 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def device():
-    """With no driver this is an error, and no skip."""
-    return gpuca.find_device()
+    """With short kernels, which compile soonest. With no driver this is an error, and no skip."""
+    device = gpuca.find_device()
+    with device.tuned(pairs=1, depths=(4, 1)):
+        yield device
+
+
+@pytest.fixture
+def deep(device):
+    """Every depth that the driver uses by default."""
+    with device.tuned(depths=default_tuning(device.hardware).depths):
+        yield
 
 
 @pytest.fixture(params=PATHS)
 def path(request, device):
-    """Each path, with its deepest kernels at once, in the form that compiles soonest."""
-    with device.tuned(work_per_stage=0, pairs=1):
+    """Each path, with its deepest kernels in use from the first step."""
+    with device.tuned(work_per_stage=0):
         yield request.param
 
 

@@ -49,7 +49,7 @@ def test_other_families(rule, boundary, on):
     assert_each_runs_as_if_alone(gpuca.Life(cells, rule, boundary, path=on), alone)
 
 
-def test_sand_counts_its_seeds_up(path):
+def test_sand_counts_its_seeds_up(deep, path):
     cells, seed = np.array([sandpit(70, 30)] * 5), 2**64 - 2
     sources = [gpuca.Source(1, 30, spread=20, rate=1.5)]
     alone = [gpuca.Sand(one, (seed + i) % 2**64, sources=sources) for i, one in enumerate(cells)]

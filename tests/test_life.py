@@ -11,7 +11,7 @@ from tests.support import assert_follows_reference, drawn, sizes, soup
 
 
 @pytest.mark.parametrize("boundary", ["dead", "torus"])
-def test_awkward_sizes_follow_the_reference(path, boundary):
+def test_awkward_sizes_follow_the_reference(deep, path, boundary):
     for seed in range(3):
         for width, height in sizes(seed):
             assert_follows_reference(

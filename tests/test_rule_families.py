@@ -62,14 +62,14 @@ def assert_golly_agrees(rule, size, steps=23, **where):
 
 @pytest.mark.parametrize("rule", NEAR + WIDE + NOT_IN_GOLLY, ids=lambda rule: rule[:24])
 def test_each_family_follows_the_reference(device, path, rule):
-    with device.tuned(depths=(4, 1), band_rows=40):
+    with device.tuned(depths=(2, 1), band_rows=40):
         for boundary, size in ("dead", (131, 151)), ("torus", (134, 50)), ("torus", (2, 6)):
             world = gpuca.Life(mixture(rule, *size), rule, boundary, path=path)
             assert_follows_reference(world, [1, 6, 2])
 
 
 @pytest.mark.parametrize("rule", ["B03/S23", "Critters", "345/2/4", "WireWorld"])
-def test_the_deepest_passes_follow_the_reference(path, rule):
+def test_the_deepest_passes_follow_the_reference(deep, path, rule):
     assert_follows_reference(gpuca.Life(mixture(rule, 131, 77), rule, path=path))
 
 

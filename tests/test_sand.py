@@ -12,13 +12,13 @@ from gpuca.rules.sand import SandRule
 from tests.support import assert_follows_reference, drawn, sandpit, sizes
 
 
-def test_awkward_sizes_follow_the_reference(path):
+def test_awkward_sizes_follow_the_reference(deep, path):
     for seed in range(3):
         for width, height in sizes(seed):
             assert_follows_reference(gpuca.Sand(sandpit(width, height, seed), seed, path=path))
 
 
-def test_sources_follow_the_reference(path):
+def test_sources_follow_the_reference(deep, path):
     for seed, (width, height) in enumerate(sizes(0)):
         sources = [
             Source(seed % height, width / 2, width, width, min(width, 3.3), sweep_steps=9),

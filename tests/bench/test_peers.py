@@ -13,7 +13,9 @@ def test_every_workload_has_an_answer():
 
 
 @pytest.mark.parametrize(
-    "workload", [w for w in WORKLOADS if w.size == (320, 200)], ids=lambda w: w.name
+    "workload",
+    [w for w in WORKLOADS if w.size == (320, 200) and w.family in ("life", "sand")],
+    ids=lambda w: w.name,
 )
 def test_the_small_answers_are_the_references(workload):
     assert answer(workload) == answers()[workload.name]

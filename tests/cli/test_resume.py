@@ -13,7 +13,7 @@ import gpuca
 from gpuca.cli.outputs import Outputs
 from tests.support import eventually, soup
 
-LONG = "sand --size 96x64 --steps 150000 --every 700 --checkpoint-every 1000 -o a.npz --stats a.csv"
+LONG = "sand --size 96x64 --steps 90000 --every 700 --checkpoint-every 1000 -o a.npz --stats a.csv"
 SHORT = "life --size 40x30 --steps 100 --every 7 --checkpoint-every 10 -o a.npz --stats a.csv"
 
 
@@ -63,7 +63,7 @@ def test_a_signal_finishes_every_output(number, status):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_a_resumed_run_equals_one_that_was_never_stopped(run, number):
     stopped_by(number, LONG)
-    assert 0 < gpuca.load("a.npz").generation < 150000
+    assert 0 < gpuca.load("a.npz").generation < 90000
     run(f"{LONG} --resume")
     run(LONG.replace(" a.", " b."))
     for ending in ".csv", ".npz":

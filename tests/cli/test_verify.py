@@ -5,11 +5,13 @@ import pytest
 
 from gpuca import verification
 from gpuca.gpu import programs
+from gpuca.gpu.tuning import default_tuning
 from gpuca.verification import CASES
 
 
 def test_this_driver_agrees_on_both_paths_with_shaders_in_standard_glsl(command, device):
-    status, output, _ = command("verify")
+    with device.tuned(**vars(default_tuning(device.hardware))):
+        status, output, _ = command("verify")
     assert status == 0
     assert len(re.findall(r" ok$", output, re.MULTILINE)) == 4 + sum(len(c.paths) for c in CASES)
     # Mesa takes some things that other drivers reject, and Khronos's compiler does not.

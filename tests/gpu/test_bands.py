@@ -23,7 +23,7 @@ def worlds(width, height, path):
 
 @pytest.mark.parametrize(("band_rows", "height"), [(4, 5), (4, 31), (7, 33), (20, 127), (70, 211)])
 @pytest.mark.parametrize("width", [33, 128])
-def test_tiny_bands_are_unseen(device, path, band_rows, width, height):
+def test_tiny_bands_are_unseen(deep, device, path, band_rows, width, height):
     with device.tuned(band_rows=band_rows):
         for world in worlds(width, height, path):
             assert len(world._planes.bands) > 1

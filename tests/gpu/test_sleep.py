@@ -9,12 +9,12 @@ WIDTH, HEIGHT = 2100, 610
 
 
 @pytest.fixture
-def twins(device):
+def twins(deep, device):
     """A world that sleeps, and the same with no sleeping."""
 
     def twins(make, **tuning):
         for sleep_cells in 0, 2**60:
-            with device.tuned(sleep_cells=sleep_cells, work_per_stage=0, pairs=1, **tuning):
+            with device.tuned(sleep_cells=sleep_cells, work_per_stage=0, **tuning):
                 world = make()
             yield world
 
@@ -65,7 +65,9 @@ def test_sleep_changes_no_bit_of_sand(twins, band_rows):
 
 
 def test_sleep_changes_no_bit_of_the_elements(twins):
-    sleeper, waker = twins(lambda: gpuca.Sand(gpuca.Blank(WIDTH, HEIGHT), materials="elements"))
+    sleeper, waker = twins(
+        lambda: gpuca.Sand(gpuca.Blank(WIDTH, HEIGHT), materials="elements"), depths=(2, 1)
+    )
 
     def patch(width, height, seed):
         return np.random.default_rng(seed).choice(sleeper.states, (height, width))
@@ -112,8 +114,8 @@ def test_perched_grains_stay_awake_until_they_fall_and_then_sleep(twins):
 
 
 @pytest.mark.parametrize("size", [(320, 200), (31, 7), (128, 511)])
-def test_a_relay_over_a_small_world_follows_the_reference(device, size):
-    with device.tuned(relay=True, work_per_stage=0, word_runs=2):
+def test_a_relay_over_a_small_world_follows_the_reference(deep, device, size):
+    with device.tuned(relay=True, work_per_stage=0, word_runs=2, pairs=3):
         world = gpuca.Life(soup(*size))
     assert world._space._storage.stepper._relay
     assert_follows_reference(world, [1, 2101])
