@@ -2,19 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuca.arguments import MAX_GENERATION, whole_number
+from gpuca.gpu.backlog import Watch
 from gpuca.gpu.device import Device
 from gpuca.gpu.spaces import Space
 from gpuca.memory import check_memory
 from gpuca.rules.dynamics import Dynamics
-
-Watch = Callable[[], object] | None
 
 
 class Automaton(ABC):

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.arguments import MAX_SEED, check_states
-from gpuca.automaton import Automaton, Watch
+from gpuca.automaton import Automaton
 from gpuca.gpu import reductions, transfer
+from gpuca.gpu.backlog import Watch
 from gpuca.gpu.layout import plan_sheets
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.schedule import STEPS_AHEAD

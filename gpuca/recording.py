@@ -1,6 +1,5 @@
 """Streams a world's frames to a GIF, a video or numbered pictures."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
@@ -12,6 +11,7 @@ from gpuca import saving
 from gpuca.arguments import real_number
 from gpuca.formats.files import FileName, blaming, check_writable, draft_of, ending
 from gpuca.formats.png import frame_name, is_numbered
+from gpuca.gpu.backlog import Watch
 from gpuca.look import Look
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def is_recording(path: FileName) -> bool:
 
 
 def holding_the_run(
-    look: Look, world: "World", steps: int, every: int, watch: Callable[[], object] | None = None
+    look: Look, world: "World", steps: int, every: int, watch: Watch = None
 ) -> Look:
     """For an unbounded world, runs a copy ahead to find the region that holds every frame."""
     if look.region is not None or not world.dynamics.grid.unbounded:

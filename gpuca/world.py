@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpuca import recording, saving
 from gpuca.arguments import check_states, grid, whole_number, width_and_height
-from gpuca.automaton import Automaton, Watch
+from gpuca.automaton import Automaton
 from gpuca.finding import find_pattern
 from gpuca.formats import png
 from gpuca.formats.files import FileName
@@ -20,6 +20,7 @@ from gpuca.formats.packing import Packed
 from gpuca.formats.pattern import Notes
 from gpuca.geometry import Box, Region, Size, View, centred, region_within, world_size
 from gpuca.gpu import drawing, reductions, transfer
+from gpuca.gpu.backlog import Watch
 from gpuca.gpu.discovery import DeviceChoice, find_device, find_seat
 from gpuca.gpu.planes import Planes
 from gpuca.gpu.spaces import OpenSpace, Space

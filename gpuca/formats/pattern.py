@@ -84,10 +84,6 @@ class Pattern:
     def placed(self, dx: int, dy: int, **changes: Any) -> "Pattern":
         return replace(self, box=self.box.moved(dx, dy), **changes)
 
-    @property
-    def highest_state(self) -> int:
-        return int(self.runs[3].max(initial=0))
-
     def slices(self) -> Iterator[tuple[int, int, NDArray[np.uint8]]]:
         """(x, y, cells) within `box`. They do not overlap, and between them all is empty."""
         rows, first = max(16, SLICE_CELLS // max(1, self.box.width)), 0

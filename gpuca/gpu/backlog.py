@@ -1,12 +1,17 @@
 """Keeps the host only a little ahead of the device, so that Ctrl-C and progress bars stay live."""
 
 import time
+from collections.abc import Callable
 
 from gpuca.gpu.device import Device
 
 QUEUE_SECONDS = 0.05
 MOST = 4096
 """Generations. Sleeping tiles can make a world cheap one moment and dear the next."""
+
+
+Watch = Callable[[], object] | None
+"""A caller's function, called each time that the backlog is drained."""
 
 
 class Backlog:

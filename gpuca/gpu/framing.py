@@ -4,8 +4,8 @@ Each round copies it into a larger world with dead edges, inside a frame of the 
 edges bring near. That runs until the frame is used up, and its middle is copied back.
 """
 
-from collections.abc import Callable
 
+from gpuca.gpu.backlog import Watch
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
 from gpuca.gpu.programs import Uniform
@@ -34,7 +34,7 @@ class FramedStepper:
             "margin": margin,
         }
 
-    def advance(self, steps: int, watch: Callable[[], object] | None = None) -> None:
+    def advance(self, steps: int, watch: Watch = None) -> None:
         planes, framed, device = self.planes, self._inner.planes, self.planes.device
         band, framed_band = planes.bands[0], framed.bands[0]
         for done in range(0, steps, self._round):

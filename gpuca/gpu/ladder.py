@@ -65,9 +65,8 @@ class Ladder:
         kernel, tuning = self._rung.kernel, self._tuning
         if (shader, depth) not in self._programs:
             pairs = pairs_for(depth, kernel, tuning)
-            pairs = (
-                pairs if depth >= min(DEEP, self.deepest) else min(pairs, 2)
-            )  # it compiles sooner
+            if depth < min(DEEP, self.deepest):  # a passing rung should compile soon
+                pairs = min(pairs, 2)
             shape = ("DEPTH", depth), ("PAIRS", pairs)
             defines = {
                 **dict(self._rung.defines + shape),

@@ -1,8 +1,7 @@
 """Many passes over a small world in one dispatch: see shaders/relay.comp."""
 
-from collections.abc import Callable
 
-from gpuca.gpu.backlog import Backlog
+from gpuca.gpu.backlog import Backlog, Watch
 from gpuca.gpu.ladder import Ladder
 from gpuca.gpu.planes import Clock, Planes
 from gpuca.gpu.shape import Column
@@ -28,7 +27,7 @@ class Relay:
             return None
         return cls(planes, Ladder(planes.device, layout, dynamics, "compute", column))
 
-    def advance(self, steps: int, backlog: Backlog, watch: Callable[[], object] | None) -> int:
+    def advance(self, steps: int, backlog: Backlog, watch: Watch) -> int:
         """Takes as many of the steps as it is good for, and returns their number."""
         if steps < FEWEST_STEPS:
             return 0

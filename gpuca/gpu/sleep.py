@@ -57,13 +57,14 @@ class Sleep:
         self._tiles: dict[Band, Tiles] = {}
         self._buffers: list[Resource] = []
         planes.device.release_with(self, self._buffers)
-        self._survey_by, self._holiday, self._unchecked = 0, range(0), 0
+        self._survey_by = 0
+        self._crowded, self._judged = False, range(0)
         self._back_parity: int | None = None
         self._blinkers_listed = False
 
     @property
     def on_holiday(self) -> bool:
-        return self._planes.clock.generation in self._holiday
+        return self._crowded and self._planes.clock.generation in self._judged
 
     def prepare(self, depth: int, edited: Region | None) -> None:
         """Has the lists ready for a pass. `edited` holds all changes but those of such passes."""
@@ -88,13 +89,9 @@ class Sleep:
             self._blinkers_listed = out_of_phase
             self._plan(Region(0, 0, 0, 0))
         self._back_parity = generation % 2
-        if (
-            surveying
-            and not self._holiday.start <= generation < self._holiday.stop + self._unchecked
-        ):
-            crowded = self._share_awake() > 0.95
-            self._holiday = range(generation, generation + HOLIDAY * crowded)
-            self._unchecked = 0 if crowded else HOLIDAY
+        if surveying and generation not in self._judged:
+            self._crowded = self._share_awake() > 0.95
+            self._judged = range(generation, generation + HOLIDAY)
 
     def _share_awake(self) -> float:
         """Waits for the device, so it is seldom asked."""

@@ -1,6 +1,5 @@
 """Where a world's planes lie in its own coordinates: fixed, or following the live cells."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from gpuca.errors import TooLargeError
 from gpuca.formats.packing import Packed
 from gpuca.geometry import MAX_SIDE, Region, Size
 from gpuca.gpu import reductions, transfer
+from gpuca.gpu.backlog import Watch
 from gpuca.gpu.framing import FramedStepper
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes
@@ -111,7 +111,7 @@ class Space:
     def start_over(self, region: Region) -> None:
         """Makes the planes just this region of the open sides, with undefined cells."""
 
-    def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
+    def advance(self, steps: int, watch: Watch) -> None:
         """Puts a few steps off, until there are enough for deep passes or the cells are wanted."""
         self.device.check_usable()
         stepper, due = self._storage.stepper, self.generation + steps
@@ -176,7 +176,7 @@ class OpenSpace(Space):
         if self.stored.overlap(region) != region:
             self._move(self._with_margin(region.joined(self.bounding_box())))
 
-    def advance(self, steps: int, watch: Callable[[], object] | None) -> None:
+    def advance(self, steps: int, watch: Watch) -> None:
         while steps:
             if watch:
                 watch()

@@ -1,9 +1,8 @@
 """Orders the passes that advance a world."""
 
-from collections.abc import Callable
 from functools import partial
 
-from gpuca.gpu.backlog import Backlog
+from gpuca.gpu.backlog import Backlog, Watch
 from gpuca.gpu.ladder import Ladder
 from gpuca.gpu.planes import Band, Clock, Planes
 from gpuca.gpu.programs import Program
@@ -12,8 +11,6 @@ from gpuca.gpu.schedule import Schedule
 from gpuca.gpu.shape import DEEP, Column, strip_rows_for
 from gpuca.gpu.sleep import Sleep
 from gpuca.rules.dynamics import Dynamics
-
-Watch = Callable[[], object] | None
 
 
 def aim(planes: Planes, path: str, program: Program, band: Band) -> None:
