@@ -4,7 +4,6 @@ Each round copies it into a larger world with dead edges, inside a frame of the 
 edges bring near. That runs until the frame is used up, and its middle is copied back.
 """
 
-
 from gpuca.gpu.backlog import Watch
 from gpuca.gpu.layout import Layout
 from gpuca.gpu.planes import Clock, Planes

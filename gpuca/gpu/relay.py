@@ -1,6 +1,5 @@
 """Many passes over a small world in one dispatch: see shaders/relay.comp."""
 
-
 from gpuca.gpu.backlog import Backlog, Watch
 from gpuca.gpu.ladder import Ladder
 from gpuca.gpu.planes import Clock, Planes
