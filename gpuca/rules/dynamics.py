@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gpuca.base.arguments import MAX_SEED
-from gpuca.rules.grids import PLANE, Grid
+from gpuca.rules.grids import Grid
 from gpuca.rules.rule import Rule
 from gpuca.rules.sources import MAX_SOURCE_ROWS, Drain, Source
 
@@ -51,9 +51,14 @@ class Dynamics:
         grid.check_size(width, height)
         if grid.unbounded and rule.needs_bounds:
             raise ValueError(f"{rule.name} stirs up empty space, so it needs a size")
-        if rule.random and grid != PLANE:  # a cell's luck goes by its place in the planes
-            raise ValueError(f"{rule.name} is random, so it needs a size and dead edges")
-        if (rule.in_blocks or rule.reach > 1) and grid.needs_frame:
+        if grid.unbounded and rule.placed:  # its planes move
+            raise ValueError(f"{rule.name} goes by chance or by coordinates, so it needs a size")
+        if rule.rows_only and (height > 1 or grid.open[1]):
+            raise ValueError(
+                f"{rule.name} is for a world of one row: give it a height of 1, "
+                "or give each np.roll an axis"
+            )
+        if (rule.in_blocks or rule.placed or rule.reach > 1) and grid.needs_frame:
             raise ValueError(f"{rule.name} runs only on a plane or an unshifted torus")
         sides = [
             side for side, is_open in zip((width, height), grid.open, strict=True) if not is_open

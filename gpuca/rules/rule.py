@@ -49,10 +49,28 @@ class Rule(ABC):
 
     in_blocks: ClassVar[bool] = False
     """Whether it works on 2x2 blocks, so that odd and even places and generations differ."""
-    random: ClassVar[bool] = False
-    """Whether its future depends on the seed. Its shader then gets a key for each generation."""
     wide: ClassVar[bool] = False
     """Whether its shader is for pass_wide.comp, which lets it reach further than one cell."""
+
+    @property
+    def random(self) -> bool:
+        """Whether its future depends on the seed. Its shader then gets a key each generation."""
+        return False
+
+    @property
+    def placed(self) -> bool:
+        """Whether a cell's future depends on its coordinates, as its luck does."""
+        return self.random
+
+    @property
+    def period(self) -> int | None:
+        """After how many generations it treats the same cells alike again, if it ever does."""
+        return None if self.random else 2 if self.in_blocks else 1
+
+    @property
+    def rows_only(self) -> bool:
+        """Whether it is for worlds of one row."""
+        return False
 
     @property
     def family_kernel(self) -> Kernel | None:
@@ -98,8 +116,10 @@ class Rule(ABC):
 
     # What files need
 
-    has_notation: ClassVar[bool] = True
-    """Whether its name says all of it, so that a pattern file can hold its worlds."""
+    @property
+    def has_notation(self) -> bool:
+        """Whether its name says all of it, so that a pattern file can hold its worlds."""
+        return True
 
     @property
     def option(self) -> tuple[str, Any]:

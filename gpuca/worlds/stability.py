@@ -89,16 +89,17 @@ class Search(ABC, Generic[AnyWorld]):
 
 def signature(world: Board) -> Hashable:
     """Two generations with the same signature have the same future."""
-    blocks = world.generation % 2 if world.dynamics.rule.in_blocks else 0
+    phase = world.generation % (world.dynamics.rule.period or 1)
     grid = world.dynamics.grid
     outside = world.background if grid.kind == "P" or grid.unbounded else 0
-    return world.checksum(), world.origin, blocks, outside
+    return world.checksum(), world.origin, phase, outside
 
 
 class RepeatSearch(Search[Board]):
     def __init__(self, world: Board, steps: int, longest_period: int = LONGEST_PERIOD) -> None:
-        if world.dynamics.rule.random:
-            raise ValueError(f"{world.rule} is random, so a repeat does not show that it is stable")
+        if not (rule := world.dynamics.rule).period:
+            cause = "is random" if rule.random else "changes with the generation"
+            raise ValueError(f"{rule.name} {cause}, so a repeat does not show that it is stable")
         super().__init__(world, steps)
         self._longest = max(1, min(whole_number("longest_period", longest_period, 1), steps))
 

@@ -80,6 +80,6 @@ def test_what_it_cannot_do_is_refused():
         gpuca.World(soup(9, 9), Dynamics(Voter(), PLANE)).stability_search(9)
     with pytest.raises(ValueError, match="voter takes no sources"):
         Dynamics(Voter(), PLANE, sources=(gpuca.Source(0, 4),))
-    for boundary in "torus", "infinite", "klein":
-        with pytest.raises(ValueError, match="voter is random, so it needs a size and dead edges"):
+    for boundary in "infinite", "klein":
+        with pytest.raises(ValueError, match=r"voter .*(needs a size|only on a plane)"):
             gpuca.World(soup(9, 9), Dynamics(Voter(), Grid.named(boundary)))

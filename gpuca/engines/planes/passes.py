@@ -76,7 +76,8 @@ class PassRunner:
         planes, layout = self.planes, self.planes.layout
         program = planes.device.program(*recipe)
         program.update(self.partition.kernel(plan.shape.own_kernel).uniforms)
-        program.set(parity=planes.clock.generation & 1, steps=plan.depth)
+        high, low = divmod(planes.clock.generation, 1 << 32)
+        program.set(parity=low & 1, first_generation=(low, high), steps=plan.depth)
         if layout.seam:
             program.set(tiling=layout.tiling, tail_start=-16 % layout.width)
         if self.partition.path == "compute":
