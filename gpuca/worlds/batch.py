@@ -1,8 +1,7 @@
 """Many worlds of one size and rule, stepped together."""
 
 import operator
-from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, Self
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,20 +10,20 @@ from gpuca.base.arguments import Numbers, check_states, grid
 from gpuca.engines.protocol import BatchEngine
 from gpuca.engines.starting import start_batch
 from gpuca.worlds.automaton import Automaton
-from gpuca.worlds.world import Blank, World
+from gpuca.worlds.board import Board
 
-Settings = ParamSpec("Settings")
+Kind = TypeVar("Kind", bound=Board, covariant=True)
 
 AXES = "worlds", "height", "width"
 PICTURE_SIDE = 16
 
 
-class Batch(Automaton):
+class Batch(Automaton, Generic[Kind]):
     """World i has the future that it would have alone, with the seed `seed + i`."""
 
     _engine: BatchEngine
 
-    def __init__(self, like: World, cells: ArrayLike) -> None:
+    def __init__(self, like: Kind, cells: ArrayLike) -> None:
         """From cells (worlds, height, width). All else comes from `like`."""
         cells = grid(cells, AXES)
         if like.dynamics.grid.unbounded or cells.shape[1:] != (like.height, like.width):
@@ -69,7 +68,7 @@ class Batch(Automaton):
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: int) -> World:
+    def __getitem__(self, index: int) -> Kind:
         """An independent copy of one world, to draw, save or edit."""
         if not -self._count <= operator.index(index) < self._count:
             raise IndexError(f"a batch of {self._count} worlds has no world {index}")
@@ -80,27 +79,6 @@ class Batch(Automaton):
             f"<gpuca.Batch of {self._count} worlds of {self.width}x{self.height}, {self.rule}, "
             f"{self.boundary} edges, generation {self.generation}>"
         )
-
-
-class Batchable(World):
-    """Given cells (worlds, height, width), it makes a `Batch` instead."""
-
-    def __new__(cls, cells: ArrayLike | Blank, *settings: Any, **named: Any) -> Any:
-        if isinstance(cells, Blank | World) or np.ndim(cells) != 3:
-            return super().__new__(cls)
-        check_not_picture(array := grid(cells, AXES))
-        return cls.batch(array, *settings, **named)
-
-    @classmethod
-    def batch(
-        cls: Callable[Concatenate[Blank, Settings], World],
-        cells: ArrayLike,
-        *settings: Settings.args,
-        **named: Settings.kwargs,
-    ) -> Batch:
-        """The same, in a way that type checkers follow, and for worlds of any shape."""
-        array = grid(cells, AXES)
-        return Batch(cls(Blank(array.shape[2], array.shape[1]), *settings, **named), array)
 
 
 def check_not_picture(cells: Numbers) -> None:

@@ -14,12 +14,11 @@ from gpuca.rules.grids import PLANE
 from gpuca.rules.sand.materials import Materials
 from gpuca.rules.sand.rule import SandRule
 from gpuca.rules.sources import Drain, Source
-from gpuca.worlds.batch import Batchable
 from gpuca.worlds.stability import LONGEST_PERIOD, Search
-from gpuca.worlds.world import Blank
+from gpuca.worlds.world import Blank, World
 
 
-class Sand(Batchable):
+class Sand(World):
     """Falling materials on cells (height, width), each the index of one in a table.
 
     `materials` is "classic", "elements", a TOML file or its content. In the classic table, 0 is
@@ -39,7 +38,7 @@ class Sand(Batchable):
     ) -> None:
         rule = SandRule(find_table(materials))
         flows = list_of("sources", sources, Source), list_of("drains", drains, Drain)
-        super().__init__(cells, Dynamics(rule, PLANE, checked_seed(seed), *flows), device, path)
+        self._start(cells, Dynamics(rule, PLANE, checked_seed(seed), *flows), device, path)
 
     @property
     def materials(self) -> Materials:
@@ -67,7 +66,7 @@ class Sand(Batchable):
     def stability_search(self, steps: int, longest_period: int = LONGEST_PERIOD) -> "RestSearch":
         return RestSearch(self, steps)
 
-    def run_until_stable(self, steps: int) -> bool:
+    def run_until_stable(self, steps: int, longest_period: int = LONGEST_PERIOD) -> bool:
         """Stops as soon as no grain can move. Returns whether that happened within `steps`."""
         return self.stability_search(steps).advance(steps)
 

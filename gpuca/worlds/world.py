@@ -1,8 +1,10 @@
 """A whole world, as users hold it: its cells, with files, recordings and a window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gpuca.base.arguments import grid, whole_number
@@ -15,8 +17,12 @@ from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.gl.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds import recording, saving
+from gpuca.worlds.batch import AXES, Batch, Kind, check_not_picture
 from gpuca.worlds.board import Board
+from gpuca.worlds.settings import RuleChoice, dynamics_for
 from gpuca.worlds.stability import LONGEST_PERIOD, RepeatSearch, Search
+
+Settings = ParamSpec("Settings")
 
 
 @dataclass(frozen=True)
@@ -28,14 +34,48 @@ class Blank:
 
 
 class World(Board):
-    """A grid of cells on a device. Make one with `Life`, `Sand` or `load`."""
+    """A rule on cells (height, width), with row 0 on top.
+
+    The edges are dead, unless `boundary` or a suffix on the rule says otherwise. Given cells
+    (worlds, height, width), it makes a `Batch` instead.
+    """
+
+    def __new__(cls, cells: ArrayLike | Blank, *settings: Any, **named: Any) -> Any:
+        if isinstance(cells, Blank | World) or np.ndim(cells) != len(AXES):
+            return super().__new__(cls)
+        check_not_picture(array := grid(cells, AXES))
+        return cls.batch(array, *settings, **named)
 
     def __init__(
         self,
         cells: ArrayLike | Blank,
-        dynamics: Dynamics,
+        rule: RuleChoice = "B3/S23",
+        boundary: str | None = None,
+        *,
+        seed: int = 0,
         device: DeviceChoice = None,
         path: str | None = None,
+    ) -> None:
+        dynamics, size = dynamics_for(rule, boundary, seed)
+        self._start(cells, dynamics, device, path, size)
+
+    @classmethod
+    def batch(
+        cls: Callable[Concatenate[Blank, Settings], Kind],
+        cells: ArrayLike,
+        *settings: Settings.args,
+        **named: Settings.kwargs,
+    ) -> Batch[Kind]:
+        """The same, in a way that type checkers follow, and for worlds of any shape."""
+        array = grid(cells, AXES)
+        return Batch(cls(Blank(array.shape[2], array.shape[1]), *settings, **named), array)
+
+    def _start(
+        self,
+        cells: ArrayLike | Blank,
+        dynamics: Dynamics,
+        device: DeviceChoice,
+        path: str | None,
         size: Size = (0, 0),
     ) -> None:
         """`size` asks for a larger grid, with the cells in its middle. A side of 0 is theirs."""
@@ -60,6 +100,14 @@ class World(Board):
             if size != box[2:] and not dynamics.grid.unbounded and dynamics.background(0):
                 self.fill(1)
             self.write(array, *centred(box, size, dynamics.rule.in_blocks)[:2])
+
+    def run_until_stable(self, steps: int, longest_period: int = LONGEST_PERIOD) -> int | None:
+        """Stops at the first generation that repeats an earlier one, and returns the period.
+
+        Returns None if that does not happen within `steps`, with a period up to `longest_period`.
+        """
+        search = self.stability_search(steps, longest_period)
+        return search.period if search.advance(steps) else None
 
     def stability_search(self, steps: int, longest_period: int = LONGEST_PERIOD) -> Search[Any]:
         """What `run_until_stable` does, for a caller that goes there a few steps at a time."""

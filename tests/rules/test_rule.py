@@ -9,7 +9,7 @@ import pytest
 
 import gpuca
 from gpuca.rules.dynamics import Dynamics
-from gpuca.rules.grids import PLANE, Grid
+from gpuca.rules.grids import PLANE
 from gpuca.rules.kernel import Kernel
 from gpuca.rules.randomness import Purpose, coins, keys
 from gpuca.rules.rule import Rule
@@ -65,21 +65,21 @@ def its_reference(monkeypatch):
 @pytest.mark.parametrize("tuning", [{}, {"band_rows": 20}, {"sleep_cells": 0}], ids=str)
 def test_it_follows_its_reference(device, path, tuning):
     with device.tuned(**tuning):
-        world = gpuca.World(soup(300, 70), Dynamics(Voter(), PLANE, 5), path=path)
+        world = gpuca.World(soup(300, 70), Voter(), seed=5, path=path)
     assert_follows_reference(world)
 
 
 def test_each_world_of_a_batch_has_its_own_seed(path):
     cells = soup(40, 90).reshape(3, 30, 40)
-    alone = [gpuca.World(cells[i], Dynamics(Voter(), PLANE, i), path=path) for i in range(3)]
-    assert_each_runs_as_if_alone(gpuca.Batch(alone[0], cells), alone, (1, 6))
+    alone = [gpuca.World(cells[i], Voter(), seed=i, path=path) for i in range(3)]
+    assert_each_runs_as_if_alone(gpuca.World(cells, Voter(), path=path), alone, (1, 6))
 
 
 def test_what_it_cannot_do_is_refused():
     with pytest.raises(ValueError, match="voter is random, so a repeat"):
-        gpuca.World(soup(9, 9), Dynamics(Voter(), PLANE)).stability_search(9)
+        gpuca.World(soup(9, 9), Voter()).run_until_stable(9)
     with pytest.raises(ValueError, match="voter takes no sources"):
         Dynamics(Voter(), PLANE, sources=(gpuca.Source(0, 4),))
     for boundary in "infinite", "klein":
         with pytest.raises(ValueError, match=r"voter .*(needs a size|only on a plane)"):
-            gpuca.World(soup(9, 9), Dynamics(Voter(), Grid.named(boundary)))
+            gpuca.World(soup(9, 9), Voter(), boundary)
