@@ -1,4 +1,4 @@
-"""Life and falling sand on the GPU."""
+"""Life, falling sand and your own cellular automata on the GPU."""
 
 from gpuca import reference
 from gpuca.base.errors import (
@@ -7,15 +7,18 @@ from gpuca.base.errors import (
     GpucaError,
     MissingExtraError,
     TooLargeError,
+    TraceError,
 )
 from gpuca.base.geometry import Region
 from gpuca.gl.device import Device
 from gpuca.gl.discovery import devices, find_device
 from gpuca.rules.sand.materials import Materials
 from gpuca.rules.sources import Drain, Source
+from gpuca.tracing.convolution import convolve
 from gpuca.worlds.batch import Batch
 from gpuca.worlds.life import Life
 from gpuca.worlds.loading import load
+from gpuca.worlds.own_rules import NumpyRule, rule
 from gpuca.worlds.sand import Sand
 from gpuca.worlds.world import Blank, World
 
@@ -32,13 +35,17 @@ __all__ = [
     "Life",
     "Materials",
     "MissingExtraError",
+    "NumpyRule",
     "Region",
     "Sand",
     "Source",
     "TooLargeError",
+    "TraceError",
     "World",
+    "convolve",
     "devices",
     "find_device",
     "load",
     "reference",
+    "rule",
 ]

@@ -49,21 +49,27 @@ void confine(inout Pair pair, int y, int step) {
 #if SEAM
 uniform int tail_start;  // -16 modulo the width
 
-// Lays the row's first cells after its end, and its last cells before its start.
+// Lays a row's first cells after its end, and its last cells before its start. `head` is its first
+// run, and `tail` and `rest` are the two from `tail_start`.
+Bits seamed(Bits bits, uint head, uint tail, uint rest) {
+    uint first = head * tiling;
+    uint before = moved_east(tail * tiling, 16 - (tail_start & 31))
+                | moved_east(rest, 48 - (tail_start & 31));
+    for (int i = 0; i < RING; i++) {
+        ivec2 ends = world_size.x - 32 * (column * RUNS + runs_of(i));
+        Word beyond =
+            from_halves(moved_east(first, ends.x), i == WORDS ? before : moved_east(first, ends.y));
+        bits.word[i] = choose(inside.word[i], bits.word[i], beyond);
+    }
+    return bits;
+}
+
 void close_seam(inout Row row, int y) {
     Cells head = cells_at(0, y);
     Cells tail = cells_at(tail_start >> 5, y), rest = cells_at((tail_start >> 5) + 1, y);
-    for (int p = 0; p < PLANES; p++) {
-        uint first = run_in(head.plane[p], 0) * tiling;
-        uint before = moved_east(run_in(tail.plane[p], 0) * tiling, 16 - (tail_start & 31))
-                    | moved_east(run_in(rest.plane[p], 0), 48 - (tail_start & 31));
-        for (int i = 0; i < RING; i++) {
-            ivec2 ends = world_size.x - 32 * (column * RUNS + runs_of(i));
-            Word beyond =
-                from_halves(moved_east(first, ends.x), i == WORDS ? before : moved_east(first, ends.y));
-            row.plane[p].word[i] = choose(inside.word[i], row.plane[p].word[i], beyond);
-        }
-    }
+    for (int p = 0; p < PLANES; p++)
+        row.plane[p] = seamed(row.plane[p], run_in(head.plane[p], 0), run_in(tail.plane[p], 0),
+                              run_in(rest.plane[p], 0));
 }
 #endif
 

@@ -28,7 +28,7 @@ void before_turn(int y) {
         for (int line = 0; line < LINES; line++) {
             int x = column * COLUMN_TEXELS + line * LINE_TEXELS;
             prefetched ^= imageLoad(band, ivec2(x, rows[i])).x;
-            prefetched ^= imageLoad(next_band, ivec2(x, rows[i] - DEPTH)).x;
+            prefetched ^= imageLoad(next_band, ivec2(x, rows[i] - DEPTH * LAG)).x;
         }
     }
 #endif

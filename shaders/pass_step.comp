@@ -6,10 +6,10 @@
 void main() {
     enter_column(enter_strip(my_group()));
     start_pipeline();
-    for (int y = pair_start(strip_top - DEPTH); y - DEPTH < strip_end; y += 2 * PAIRS) {
+    for (int y = pair_start(strip_top - BEHIND); y - BEHIND < strip_end; y += 2 * PAIRS) {
         before_turn(y);
         turn_pipeline(y);
-        for (int i = 0; i < PAIRS; i++) store_pair(pairs[i], y + 2 * i - DEPTH, DEPTH);
+        for (int i = 0; i < PAIRS; i++) store_pair(pairs[i], y + 2 * i - BEHIND, DEPTH);
     }
     after_strip();
 }

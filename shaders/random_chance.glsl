@@ -1,15 +1,6 @@
 // Tosses at any odds for 32 cells from one hash: see `fractions` in gpuca/rules/randomness.py.
-#include "random_hash.glsl"
+#include "random_keys.glsl"
 #include "cells_row.glsl"
-
-uniform int steps_ready;  // the host prepares many generations at once
-uniform int first_step;   // where this pass's first is among them
-
-ivec2 prepared(int step) { return ivec2(place.x, place.y * steps_ready + first_step + step); }
-
-uniform usampler2D keys;  // each world has a column of them, for as many steps as are ready
-
-uvec2 key_of(int step) { return texelFetch(keys, prepared(step), 0).xy; }
 
 // The hashes of the runs that the two halves of each word come from.
 struct Luck { uvec2 word[RING]; };

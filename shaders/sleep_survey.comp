@@ -2,7 +2,8 @@
 // It copies the rows that it sees, so a tile that falls asleep is the same in both textures.
 //
 // SURVEY supplies `Survey`, `start_survey()`, `first_fed(y)`, and `look(inout Survey, before, fed, y)`,
-// which takes rows y-2 to y+1, and says if the first two are restless, and if they blink.
+// which takes rows y-2 to y+1, and says if the first two are restless, and if they blink. It may
+// speak for the two from y-LAG instead.
 #include "cells_images.glsl"
 #include "cells_edges.glsl"
 
@@ -26,7 +27,7 @@ void main() {
         Survey survey = start_survey();
         Pair before = Pair(empty_row(), empty_row());
         uvec2 found = uvec2(0u);
-        for (int y = first_fed(tile_top); y - 2 < tile_end && found.x == 0u; y += 2) {
+        for (int y = first_fed(tile_top); y - max(2, LAG) < tile_end && found.x == 0u; y += 2) {
             Pair fed = load_pair(y);
             found |= uvec2(look(survey, before, fed, y));
             store_pair(fed, y, 0);

@@ -17,6 +17,10 @@ class FileFormatError(GpucaError, ValueError):
     """A file is damaged, or is not what its name says."""
 
 
+class TraceError(GpucaError, ValueError):
+    """A rule's function does something that cannot become a circuit."""
+
+
 class MissingExtraError(GpucaError):
     """A feature needs an optional package."""
 

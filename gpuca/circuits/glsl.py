@@ -9,7 +9,7 @@ def function_of(name: str, circuit: Circuit) -> str:
     for label, width in circuit.inputs:
         wires += [label] if width is None else [f"{label}[{i}]" for i in range(width)]
         parameters.append(f"Word {label}" if width is None else f"Word {label}[{width}]")
-    for sign, sources in circuit.nodes:
+    for sign, sources, _ in circuit.nodes:
         *first, last = (wires[source] for source in sources)
         wires.append(f"wire{len(wires)}")
         lines.append(f"    Word {wires[-1]} = {' '.join([*first, sign, last])};")

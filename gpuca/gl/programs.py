@@ -40,13 +40,15 @@ class Program:
         self.update(uniforms)
 
     def update(self, uniforms: Mapping[str, Uniform]) -> None:
-        """Sets those that the compiler kept, and that have changed. Bytes fill an array."""
+        """Sets those that the compiler kept, and that have changed. Bytes fill an array, as
+        far as the compiler kept it.
+        """
         if uniforms.items() <= self._values.items():
             return
         for name, value in uniforms.items():
             if (uniform := self._uniforms.get(name)) and self._values.get(name) != value:
                 if isinstance(value, bytes):
-                    uniform.write(value)
+                    uniform.write(value[: uniform.array_length * uniform.element_size])
                 else:
                     uniform.value = value
             self._values[name] = value

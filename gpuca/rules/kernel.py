@@ -27,11 +27,15 @@ class Kernel:
     """Numbers, text or tuples of those. `#include NAME` takes in one that names a file."""
     circuits: Mapping[str, Circuit] = field(default_factory=dict)
     """Each becomes a function of its name, where the shader has `#include CIRCUITS`."""
-    uniforms: Mapping[str, int] = field(default_factory=dict)
+    uniforms: Mapping[str, int | bytes] = field(default_factory=dict)
     keeps: int = 4
     """The words that its stage keeps for each word of a row, beside one row of cells."""
     spread: int = 1
     """How many cells sideways a change can travel in a generation, on average over any two."""
+    lag: int = 1
+    """How many rows its stage's results are behind those that it is fed."""
+    loop_turns: int = 0
+    """The most for each row, if its stage has loops that cannot be unrolled."""
     survey: str = ""
     """The shader that finds restless tiles, if running them two generations on does not."""
     loose: str = ""
@@ -42,9 +46,8 @@ class Kernel:
     @cached_property
     def all_defines(self) -> tuple[tuple[str, object], ...]:
         code = "".join(function_of(*named) for named in self.circuits.items()) + "\n"
-        return tuple(
-            {"RULE": self.shader, "CIRCUITS": code, **HASH_DEFINES, **self.defines}.items()
-        )
+        own = {"RULE": self.shader, "CIRCUITS": code, "LAG": self.lag}
+        return tuple({**own, **HASH_DEFINES, **self.defines}.items())
 
 
 def decay_defines(count: int) -> dict[str, object]:

@@ -97,6 +97,11 @@ class Rule(ABC):
         return False
 
     @property
+    def detached(self) -> "Rule":
+        """The same, without any code of a user's, which may have changed since it was traced."""
+        return self
+
+    @property
     def wall(self) -> int:
         """The state of the cells past an edge that does not wrap, or 0 for the background."""
         return 0

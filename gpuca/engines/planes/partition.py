@@ -138,6 +138,8 @@ def walked_strips(partition: Partition, shape: Shape, rows: int, tiled: bool) ->
     layout = partition.layout
     across = shape.column.across(layout)
     length = strip_rows(rows, across * layout.worlds, partition.profile)
+    if turns := partition.kernel(shape.own_kernel).loop_turns:
+        length = min(length, partition.limits.loop_turns // turns)
     if tiled:
         length = TILE_ROWS * min(32, max(WAKING_TILES, -(-length // TILE_ROWS)))
     return Strips(length, -(-rows // length), across, shape.group_size)

@@ -88,7 +88,8 @@ def round_steps(partition: Partition) -> int:
 
 def survey_steps(kernel: Kernel) -> int:
     """How many generations a survey is good for."""
-    return max(DEEP, (WAKING_TILES * TILE_ROWS - DEEP) // kernel.spread)
+    rows = WAKING_TILES * TILE_ROWS - DEEP
+    return min(rows // kernel.lag, max(DEEP, rows // kernel.spread))
 
 
 def steps_ahead(partition: Partition) -> int:
@@ -195,6 +196,6 @@ def can_sleep(partition: Partition) -> bool:
     tiled = strips_of(partition, shapes_for(partition, False)[0], tiled=True)
     return (
         layout.width * layout.height >= partition.profile.sleep_cells
-        and (not rule.random or bool(rule.kernel.survey))  # or a lull would prove nothing
+        and (rule.period in (1, 2) or bool(rule.kernel.survey))  # or a lull would prove nothing
         and all(some.together > 0 and some.list_bytes <= limits.buffer_bytes for some in tiled)
     )

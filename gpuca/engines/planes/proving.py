@@ -80,7 +80,9 @@ def miniature(partition: Partition, plan: Passes) -> Partition:
         for one in dynamics.sources
     )
     drains = tuple(Drain(row_of[one.row], 0, (width + 1) // 2) for one in dynamics.drains)
-    dynamics = replace(dynamics, seed=1, sources=sources, drains=drains)
+    dynamics = replace(
+        dynamics, rule=dynamics.rule.detached, seed=1, sources=sources, drains=drains
+    )
     return replace(partition, layout=layout, dynamics=dynamics, band_rows=(height,), halo_rows=0)
 
 

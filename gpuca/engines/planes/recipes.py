@@ -76,5 +76,8 @@ def defines_for(partition: Partition, shape: Shape) -> Defines:
         "PREFETCH": profile.prefetch,
         "TERNARY": profile.ternary,
     }
+    kernel = partition.kernel(shape.own_kernel)
+    if kernel.loop_turns:
+        own["EACH_PAIR"] = " ".join(f"ADVANCE({pair})" for pair in range(shape.pairs))
     world = world_defines(partition.layout, partition.dynamics, shape.column)
-    return *world, *partition.kernel(shape.own_kernel).all_defines, *TILE_DEFINES, *own.items()
+    return *world, *kernel.all_defines, *TILE_DEFINES, *own.items()

@@ -24,6 +24,8 @@ SHALLOWEST = 8
 """A pass that cannot be this deep gains nothing by holding its strips."""
 GATES_A_REGISTER = 5
 """A circuit needs about one register for that many gates, for its own wires."""
+COLUMN_GATES = 6000
+"""Over a row of a column. A large circuit gets a narrow one, or it would be slow to compile."""
 FRAGMENT_GATES = 64
 """A deep fragment saves loads and repeats its neighbours' work, so it suits only small circuits."""
 
@@ -35,10 +37,13 @@ def shapes_for(partition: Partition, own: bool) -> list[Shape]:
     if partition.in_strips:
         held = held_shapes(partition, own) if profile.holds_large else []
         return held or walked_shapes(partition, own)
-    simple = not (rule.wide or rule.in_blocks) and partition.kernel(own).gates <= FRAGMENT_GATES
+    kernel = partition.kernel(own)
+    simple = (
+        not rule.in_blocks and rule.reach == 1 and not rule.wide and kernel.gates <= FRAGMENT_GATES
+    )
     column = Column(layout.texel_runs, min(layout.texel_runs, profile.word_runs if simple else 1))
     return [
-        Shape(own, column, profile.group_size, depth, depth + 1)
+        Shape(own, column, profile.group_size, depth, depth * kernel.lag + 1)
         for depth in sorted({1, profile.fragment_depth if simple else 1}, reverse=True)
     ]
 
@@ -59,7 +64,9 @@ def whole_row(partition: Partition, most_words: int) -> Column | None:
     layout = partition.layout
     word_runs = partition.profile.word_runs if layout.width > 32 else 1
     words, spare = divmod(layout.width, 32 * word_runs)
-    if partition.dynamics.rule.random or (layout.torus and spare):  # the halo has other coins
+    rule = partition.dynamics.rule
+    crowded = spare if layout.torus else spare + rule.reach > 32 * word_runs
+    if rule.placed or crowded:  # past each edge lie other coins and coordinates
         texel_words = max(1, layout.texel_runs // word_runs)
         words = -(-(words + bool(spare)) // texel_words) * texel_words
         row = Column(words * word_runs, word_runs)
@@ -76,15 +83,17 @@ def halo_depth(partition: Partition, column: Column) -> int:
 
 def walked_shapes(partition: Partition, own: bool) -> list[Shape]:
     layout, dynamics, profile = partition.layout, partition.dynamics, partition.profile
-    column = column_for(partition, min(profile.held_runs, profile.column_words // layout.stride), 6)
+    kernel = partition.kernel(own)
+    words = min(profile.held_runs, profile.column_words // layout.stride)
+    column = column_for(partition, min(words, COLUMN_GATES // partition.kernel(own=False).gates), 6)
     # A strip steps as many rows again as the depth, above and below it.
     tall = strip_rows(layout.height, column.across(layout), profile) >= 32 * DEEP
     worthwhile = 2 * DEEP if tall else DEEP
     if dynamics.rule.random:  # each stage holds its key, and the grains of every source's row
         worthwhile = DEEP // max(1, len(dynamics.source_rows))
-    gates = partition.kernel(own).gates
+    gates = kernel.gates
     most = min(halo_depth(partition, column), worthwhile, profile.turn_gates // gates)
-    deepest = max(1, 1 << most.bit_length() >> 1)
+    deepest = 1 if kernel.loop_turns else max(1, 1 << most.bit_length() >> 1)
 
     def shape(depth: int) -> Shape:
         pairs = min(3, round(profile.turn_gates / (gates * min(depth, DEEP)) + 0.4))
@@ -105,6 +114,8 @@ def holding(partition: Partition, own: bool, column: Column) -> Shape:
     room = profile.held_words - kernel.gates // GATES_A_REGISTER - 2 * sources
     rows = (room // column.ring - kernel.keeps) // planes - 1 - sources
     pairs = max(0, min(rows // 2, 2 * profile.turn_gates // kernel.gates, MOST_PAIRS))
+    if kernel.lag > 1 or kernel.loop_turns:  # a holder is handed one pair, and unrolls its loops
+        pairs = 0
     handing = SHARED_BYTES // (2 * column.ring * planes * 4 * column.word_runs)
     depth = min(halo_depth(partition, column), DEEP if dynamics.rule.random else 2 * DEEP)
     return Shape(own, column, min(profile.held_group, handing // 32 * 32), depth, pairs, held=True)

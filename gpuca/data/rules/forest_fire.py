@@ -1,0 +1,18 @@
+"""Trees grow at random, lightning strikes, and fire spreads (Drossel and Schwabl, 1992)."""
+
+import numpy as np
+
+import gpuca
+
+EMPTY, TREE, FIRE = range(3)
+
+
+@gpuca.rule(states=["empty", "tree", "fire"], colours=["#14100c", "#2e8b3e", "#ffb030"])
+def forest_fire(cells, rng, growth=0.01, lightning=1e-5):
+    fire = cells == FIRE
+    near = np.roll(fire, 1, 0) | np.roll(fire, -1, 0) | np.roll(fire, 1, 1) | np.roll(fire, -1, 1)
+    luck = rng.random(cells.shape)
+    new = np.zeros_like(cells)
+    new[(cells == TREE) | ((cells == EMPTY) & (luck < growth))] = TREE
+    new[(cells == TREE) & (near | (luck < lightning))] = FIRE
+    return new
