@@ -46,7 +46,7 @@ def lone_gun(size: Size, **where: Any) -> World:
     return load("gosper-gun", size, **where)
 
 
-def small_tori(size: Size, **where: Any) -> Batch:
+def small_tori(size: Size, **where: Any) -> Batch[Life]:
     """One tall soup, cut up."""
     soup = load("life", (size[0], size[1] * TORI), **where).to_numpy()
     return Life.batch(soup.reshape(TORI, size[1], size[0]), boundary="torus", **where)
@@ -62,7 +62,7 @@ def fingerprint(checksums: str | list[str]) -> str:
 @dataclass(frozen=True)
 class Workload:
     family: str
-    build: Callable[..., World | Batch]
+    build: Callable[..., World | Batch[World]]
     size: Size
     steps: int
     hardware_only: bool = False

@@ -59,7 +59,7 @@ def soup_fault(device: Device, path: str) -> str | None:
 
 def batch_fault(device: Device, path: str) -> str | None:
     life, sand = soup(64, 11 * 40, device=device), scattered_sand(64, 11 * 40, device=device)
-    kinds: list[Callable[..., Batch]] = [partial(Life.batch, boundary="torus"), Sand.batch]
+    kinds: list[Callable[..., Batch[World]]] = [partial(Life.batch, boundary="torus"), Sand.batch]
     for kind, tall in zip(kinds, (life, sand), strict=True):
         with device.tuned(**SHALLOW, **AS_THEY_ARE):
             cells = tall.to_numpy().reshape(11, 40, 64)
