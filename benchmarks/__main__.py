@@ -56,6 +56,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
         (in_updates(ours["counted-steps-320x200"], 320 * 200), small_numpy),
         (in_updates(ours["single-steps-320x200"], 320 * 200), small_numpy),
         (replace(fragment, name="torus-4096x4096, fragment"), numpy),
+        (ours["history-32x32"], peers.numpy_history(1024, 32, 50)),
         (ours["population-4096x4096"], numpy_sum),
         (ours["checksum-4096x4096"], numpy_sum),
     ]

@@ -114,10 +114,25 @@ def on_torus(name: str, size: Size, steps: int, run: Callable[[Cells, int], Any]
 
 def numpy_life(cells: Cells, steps: int) -> Cells:
     for _ in range(steps):
-        across = cells + np.roll(cells, 1, 1) + np.roll(cells, -1, 1)
-        block = across + np.roll(across, 1, 0) + np.roll(across, -1, 0)
+        across = cells + np.roll(cells, 1, -1) + np.roll(cells, -1, -1)
+        block = across + np.roll(across, 1, -2) + np.roll(across, -1, -2)
         cells = ((block == 3) | ((block == 4) & (cells == 1))).view(np.uint8)
     return cells
+
+
+def numpy_history(worlds: int, side: int, steps: int) -> Contender:
+    cells = gpuca.load("life", (side, side * worlds)).to_numpy().reshape(worlds, side, side)
+
+    def run() -> Any:
+        frames = [cells]
+        for _ in range(steps):
+            frames.append(numpy_life(frames[-1], 1))
+        return np.stack(frames, axis=1)[-1]
+
+    def prepare() -> Trial:
+        return returning(run, gpuca.Life(cells[-1], boundary="torus").history(steps))
+
+    return Contender(f"numpy-history-{side}x{side}", cells.size * (steps + 1), "cells", prepare)
 
 
 def scipy_life(cells: Cells, steps: int) -> Cells:

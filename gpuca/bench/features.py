@@ -15,7 +15,7 @@ from gpuca.rules.dynamics import Dynamics
 
 SMALL, LARGE, HUGE = (320, 200), (4096, 4096), (16384, 16384)
 SINGLE_STEPS, GIF_FRAMES, GIF_EVERY, GIF_SCALE = 1000, 301, 20, 3
-FITTED, RULES, FRAMES = (1024, 1024), 200, 101
+FITTED, RULES = (1024, 1024), 200
 
 
 def returning(function: Callable[[], object], wanted: Any) -> Trial:
@@ -120,12 +120,16 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
 
         return Trial(run, is_right)
 
-    def history() -> Trial:
-        batch = Life.batch(np.tile(small, (16, 1, 1)), boundary="torus", device=device, path=path)
-        frames = [small[-1]]
-        for _ in range(FRAMES - 1):
-            frames.append(reference.run(frames[-1], batch.dynamics, 1))
-        return returning(lambda: batch.history(FRAMES - 1)[-1], frames)
+    def history(worlds: int, side: int, steps: int) -> Contender:
+        def trial() -> Trial:
+            cells = soup((side, side * worlds)).reshape(worlds, side, side)
+            batch = Life.batch(cells, boundary="torus", device=device, path=path)
+            frames = [cells[-1]]
+            for _ in range(steps):
+                frames.append(reference.run(frames[-1], batch.dynamics, 1))
+            return returning(lambda: batch.history(steps)[-1], frames)
+
+        return Contender(f"history-{side}x{side}", worlds * (steps + 1) * side**2, "cells", trial)
 
     snapshot = folder / "soup.npz"
 
@@ -162,7 +166,8 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         Contender("read-back-4096x4096", 4096**2, "cells", read_back),
         Contender("picture-4096x4096", 4096**2, "cells", picture),
         Contender("rule-sweep-64x64", RULES, "rules", rule_sweep),
-        Contender("history-64x64", 256 * FRAMES * 64**2, "cells", history),
+        history(1024, 32, 50),
+        history(256, 64, 100),
         Contender("save-16384x16384", 16384**2, "cells", save),
         Contender("load-16384x16384", 16384**2, "cells", load_again),
         Contender("rle-write-4096x4096", 4096**2, "cells", write_rle),

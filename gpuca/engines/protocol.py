@@ -4,7 +4,7 @@ Regions are in the world's own coordinates. On an unbounded side they may reach 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
 import moderngl
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gpuca.base.arguments import Numbers
 from gpuca.base.geometry import Region, View
-from gpuca.base.packing import Packed
+from gpuca.base.packing import Packed, Worlds
 from gpuca.cluster.team import Team
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
@@ -44,6 +44,9 @@ class Clockwork(Protocol):
 
     def wait(self) -> None:
         """Returns when all that was asked is done."""
+
+    def frame(self) -> Packed:
+        """All the cells of bounded worlds, as (worlds, height, planes, runs)."""
 
 
 class Engine(Clockwork, Protocol):
@@ -106,17 +109,21 @@ class Engine(Clockwork, Protocol):
 class BatchEngine(Clockwork, Protocol):
     """Many bounded worlds of one size. Each result has an entry for each."""
 
-    def read_into(self, out: NDArray[Any]) -> None:
-        """Fills (worlds, height, width)."""
+    def read_packed(self, worlds: Worlds) -> Packed:
+        """Part of a `frame`."""
+
+    def write_packed(self, worlds: Worlds, packed: Packed) -> None:
+        """No world comes twice."""
 
     def populations(self) -> NDArray[np.int64]: ...
 
     def counts(self, states: Sequence[int]) -> NDArray[np.int64]:
         """(states, worlds). None of the states is 0."""
 
-    def checksums(self) -> list[str]: ...
+    def checksum_sums(self) -> NDArray[np.int64]:
+        """(2, worlds), for `seal`."""
 
-    def single(self, index: int) -> Engine:
-        """A copy of one world."""
+    def loose_cells(self) -> NDArray[np.int64]:
+        """For a rule that can come to rest: how many cells could still change."""
 
     def copy(self) -> Self: ...

@@ -1,8 +1,13 @@
 """All that decides how a world's cells change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gpuca.base.arguments import MAX_SEED
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.base.arguments import MAX_SEED, Numbers
+from gpuca.base.packing import CACHED_CELLS, Packed, Worlds, pack, runs_in
 from gpuca.rules.grids import Grid
 from gpuca.rules.rule import Rule
 from gpuca.rules.sources import MAX_SOURCE_ROWS, Drain, Source
@@ -15,6 +20,10 @@ class Dynamics:
     seed: int = 0
     sources: tuple[Source, ...] = ()
     drains: tuple[Drain, ...] = ()
+    seeds: tuple[int, ...] = ()
+    """Of each of a batch's worlds, unless they count up from `seed`."""
+    rules: tuple[Rule, ...] = ()
+    """Of each of a batch's worlds, unless all have `rule`."""
 
     def __post_init__(self) -> None:
         for source in self.sources:
@@ -41,7 +50,47 @@ class Dynamics:
 
     def of_world(self, index: int) -> "Dynamics":
         """That of one world of a batch."""
-        return replace(self, seed=(self.seed + index) & MAX_SEED)
+        seed = self.seeds[index % len(self.seeds)] if self.seeds else (self.seed + index) & MAX_SEED
+        return replace(self, rule=self.rule_of(index), seed=seed, seeds=(), rules=())
+
+    def rule_of(self, index: int) -> Rule:
+        """The lists start again for a sheet's spare room."""
+        return self.rules[index % len(self.rules)] if self.rules else self.rule
+
+    def seeds_of(self, count: int) -> NDArray[np.uint64]:
+        """Of a batch's first worlds."""
+        if self.seeds:
+            return np.resize(np.array(self.seeds, np.uint64), count)
+        return np.uint64(self.seed) + np.arange(count, dtype=np.uint64)
+
+    def of_worlds(self, worlds: Worlds) -> "Dynamics":
+        """That of a batch of some of this one's worlds."""
+        seeds = self.seeds_of(int(worlds.max()) + 1)[worlds]
+        rules = [self.rules[world] for world in worlds] if self.rules else [self.rule]
+        return self.varied(seeds, rules)
+
+    def varied(self, seeds: NDArray[np.uint64], rules: Sequence[Rule]) -> "Dynamics":
+        """That of a batch with these, of which it lists only what it has to."""
+        return replace(
+            self,
+            seed=int(seeds[0]),
+            seeds=() if (np.diff(seeds) == 1).all() else tuple(seeds.tolist()),
+            rule=rules[0],
+            rules=tuple(rules) if any(rule != rules[0] for rule in rules) else (),
+        )
+
+    def packed(self, cells: Numbers) -> Packed:
+        """A batch's cells (worlds, height, width), with each world's hidden planes."""
+        count, height, width = cells.shape
+        packed = np.empty((count, height, self.planes, runs_in(width)), "<u4")
+        for first in range(0, count, step := max(1, CACHED_CELLS // (height * width))):
+            part = cells[first : first + step].astype(np.uint8, copy=False)
+            if self.rule.hidden_planes:
+                seeds = (self.of_world(first + index).seed for index in range(len(part)))
+                each = zip(part, seeds, strict=True)
+                part = np.array([self.rule.with_hidden(one, seed, 0, 0) for one, seed in each])
+            packed[first : first + step] = pack(part, self.planes)
+        return packed
 
     def background(self, generation: int) -> int:
         return self.rule.background.value >> (generation & 1) & 1

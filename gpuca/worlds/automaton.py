@@ -1,6 +1,5 @@
 """What a world and a batch of worlds have in common."""
 
-import math
 from abc import ABC, abstractmethod
 from typing import Any, NoReturn, Self
 
@@ -8,10 +7,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuca.base.arguments import MAX_GENERATION, whole_number
-from gpuca.base.memory import check_memory
 from gpuca.engines.protocol import Clockwork, Watch
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
+from gpuca.worlds.history import film, gaps_between, room_for
 
 
 class Automaton(ABC):
@@ -71,9 +70,6 @@ class Automaton(ABC):
     def _worlds_shape(self) -> tuple[int, ...]:
         return ()
 
-    def _read_into(self, out: NDArray[Any]) -> None:
-        out[...] = self.to_numpy()
-
     def step(self, steps: int = 1, watch: Watch = None) -> None:
         """Advances the world. The device may still be busy on return: see `wait`.
 
@@ -109,23 +105,16 @@ class Automaton(ABC):
                 "an unbounded world's frames have no one size: "
                 "load it with a size, or ask for populations=True"
             )
-        times, frame = 1 + -(-steps // every), () if populations else (self.height, self.width)
-        shape = (*self._worlds_shape, times, *frame)
-        if out is None:
-            dtype = np.dtype(np.int64 if populations else np.uint8)
-            advice = "raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
-            check_memory(math.prod(shape) * dtype.itemsize, f"a history of {shape}", advice)
-            out = np.empty(shape, dtype)
-        else:
-            check_room(out, shape, self._engine.room.area if populations else self.states[-1])
-        by_time = np.moveaxis(out, len(self._worlds_shape), 0)
-        for time in range(times):
-            if time:
-                self.step(min(every, steps - every * (time - 1)))
-            if populations:
-                by_time[time] = self.population
-            else:
-                self._read_into(by_time[time])
+        shape, gaps = (*self._worlds_shape, 1 + -(-steps // every)), gaps_between(steps, every)
+        if not populations:
+            out = room_for(out, (*shape, self.height, self.width), np.uint8, self.states[-1])
+            film(self._engine, gaps, out if self._worlds_shape else out[None])
+            return out
+        out = room_for(out, shape, np.int64, self._engine.room.area)
+        for time, gap in enumerate(gaps):
+            if gap:
+                self.step(gap)
+            out[..., time] = self.population
         return out
 
     def __copy__(self) -> Self:
@@ -141,12 +130,3 @@ class Automaton(ABC):
         if copy is False:
             raise ValueError("a world lives on a device, so an array of it is always a copy")
         return np.asarray(self.to_numpy(), dtype)
-
-
-def check_room(out: object, shape: tuple[int, ...], largest: int) -> None:
-    if not isinstance(out, np.ndarray) or out.shape != shape or not out.flags.writeable:
-        raise ValueError(f"out must be a writable array of shape {shape}")
-    with np.errstate(all="ignore"):
-        ends = np.array([largest - 1, largest])
-        if out.dtype.kind not in "biuf" or not np.array_equal(ends.astype(out.dtype), ends):
-            raise ValueError(f"out must hold values up to {largest}, and {out.dtype} cannot")

@@ -1,14 +1,16 @@
 """Many worlds of one size and rule, stepped together."""
 
 import operator
-from typing import Any, Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gpuca.base.arguments import Numbers, check_states, grid
+from gpuca.base.packing import unpack_into
 from gpuca.engines.protocol import BatchEngine
 from gpuca.engines.starting import start_batch
+from gpuca.rules.randomness import seal
 from gpuca.worlds.automaton import Automaton
 from gpuca.worlds.board import Board
 
@@ -30,7 +32,9 @@ class Batch(Automaton, Generic[Kind]):
             raise ValueError("a batch's worlds must be bounded, and as large as their arrays")
         check_states(cells, like.states, like.rule)
         self._kind, self._count = type(like), len(cells)
-        self._engine = start_batch(like.dynamics, cells, like.device, like.path)
+        self._engine = start_batch(
+            like.dynamics, like.dynamics.packed(cells), like.width, 0, like.device, like.path
+        )
 
     @property
     def _worlds_shape(self) -> tuple[int, ...]:
@@ -49,16 +53,13 @@ class Batch(Automaton, Generic[Kind]):
 
     def checksum(self) -> list[str]:
         """Each world's."""
-        return self._engine.checksums()
+        return seal(self._engine.checksum_sums(), self.width, self.height)
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """(worlds, height, width)."""
         cells = np.empty((self._count, self.height, self.width), np.uint8)
-        self._read_into(cells)
+        unpack_into(cells, self._engine.frame()[:, :, : self.dynamics.shown_planes])
         return cells
-
-    def _read_into(self, out: NDArray[Any]) -> None:
-        self._engine.read_into(out)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -72,7 +73,10 @@ class Batch(Automaton, Generic[Kind]):
         """An independent copy of one world, to draw, save or edit."""
         if not -self._count <= operator.index(index) < self._count:
             raise IndexError(f"a batch of {self._count} worlds has no world {index}")
-        return self._kind.on(self._engine.single(operator.index(index) % self._count))
+        index = operator.index(index) % self._count
+        rows = [(0, self._engine.read_packed(np.array([index]))[0])]
+        state = self._engine.room, self.dynamics.of_world(index), self.generation
+        return self._kind.from_packed(rows, *state, self.device, self.path)
 
     def __repr__(self) -> str:
         return (

@@ -28,6 +28,7 @@ def test_the_peers_pass_their_checks(tmp_path):
         peers.on_torus("numpy", (96, 96), 9, peers.numpy_life),
         peers.c_sand(128, 32, tmp_path),
         peers.numpy_sum(96),
+        peers.numpy_history(3, 8, 5),
     ]
     assert [len(result.seconds) for result in race(contenders, 1)] == [1] * 6
 

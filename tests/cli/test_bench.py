@@ -52,7 +52,7 @@ def test_the_feature_workloads_run(command, monkeypatch):
         "bench single-steps gif population checksum save load rle upload read-back picture "
         "rule-sweep history --repeats 1"
     )
-    assert (status, len(output.splitlines())) == (0, 15)
+    assert (status, len(output.splitlines())) == (0, 16)
 
 
 def test_workloads_are_chosen_by_start_or_glob(command):

@@ -147,3 +147,18 @@ def test_a_sweep_of_rules_compiles_once(shaders_run):
         counts.add(len(shaders_run))
         assert "kernel" not in vars(batch.dynamics.rule)  # nor does it search for a circuit
     assert len(counts) == 1
+
+
+@pytest.mark.parametrize(("reel_bytes", "cached_cells"), [(1, 1), (6000, 700), (1 << 24, 3000)])
+def test_a_history_crosses_its_reels_and_slices(monkeypatch, reel_bytes, cached_cells):
+    monkeypatch.setattr("gpuca.worlds.history.REEL_BYTES", reel_bytes)
+    monkeypatch.setattr("gpuca.base.packing.CACHED_CELLS", cached_cells)
+    cells = soups(5, 40, 12) * np.uint8(gpuca.Sand([[0]], materials="elements").materials["water"])
+    batch = gpuca.Sand(cells, materials="elements")
+    wanted = [
+        [reference.run(world.to_numpy(hidden=True), world.dynamics, n) for n in range(0, 14, 2)]
+        for world in batch
+    ]
+    wanted = reference.shown(np.array(wanted), batch.dynamics)
+    assert_array_equal(batch[3].history(12, 2), wanted[3])
+    assert_array_equal(batch.history(12, 2), wanted)

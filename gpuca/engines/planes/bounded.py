@@ -108,6 +108,12 @@ class BoundedPlanes:
     def wait(self) -> None:
         self.planes.device.wait()
 
+    def frame(self) -> Packed:
+        with self.device.active():  # once, for the steps that were put off too
+            packed = transfer.read_worlds(self.planes)
+        self.team.merge(packed[0], self.planes.share_of(0, self.room.height))
+        return packed
+
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         return transfer.read_cells(self.planes, self._local(region), hidden)
 
@@ -154,7 +160,7 @@ class BoundedPlanes:
         return seal(measuring.checksum_sums(self.planes), *self.extent[2:])[0]
 
     def loose_cells(self) -> int:
-        return measuring.loose_cells(self.planes, self.dynamics)
+        return int(measuring.loose_cells(self.planes, self.dynamics)[0])
 
     def render(self, view: View, colours: NDArray[np.uint8], marks: str) -> NDArray[np.uint8]:
         view = replace(view, region=self._local(view.region))

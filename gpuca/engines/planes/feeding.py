@@ -1,4 +1,4 @@
-"""What the host works out for a random rule's coming generations: keys, and sources' grains."""
+"""The tables that the host gives a kernel: keys, sources' grains, and each world's own rule."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,6 @@ FIRST_STEPS = 64
 """A world that is stepped only a little prepares no more. A batch always prepares fewer."""
 SINE_ERROR = 2.0**-40
 """Thousands of times more than any platform's."""
-
-
-def seeds_of(dynamics: Dynamics, worlds: int) -> NDArray[np.uint64]:
-    """(worlds, 1)."""
-    return np.uint64(dynamics.seed) + np.arange(worlds, dtype=np.uint64)[:, None]
 
 
 def emissions(
@@ -51,7 +46,7 @@ def grains_of(
     number = np.arange(due[0], due[-1]) - due[step]
 
     times = np.uint64(first) + np.arange(count, dtype=np.uint64)
-    each_step = hash64(seeds_of(dynamics, worlds), Purpose.SOURCE, times, index)
+    each_step = hash64(dynamics.seeds_of(worlds)[:, None], Purpose.SOURCE, times, index)
     draws = hash64(each_step[:, step] ^ number.astype(np.uint64))  # which goes on with the chain
     where, which = (draws >> 32).astype(np.int64), (draws & 0xFFFFFFFF).astype(np.int64)
     x = middles_of(source, times)[step] - source.spread // 2 + (where * source.spread >> 32)
@@ -96,7 +91,7 @@ class Feeder:
 
     def _prepare(self, first: int, count: int) -> None:
         self._prepared, layout = range(0), self._layout
-        each = keys(seeds_of(self._dynamics, layout.worlds), Purpose.STEP, first, count)
+        each = keys(self._dynamics.seeds_of(layout.worlds)[:, None], Purpose.STEP, first, count)
         self._upload("keys", each[:, :, None], count)
         if len(self._rows):
             cells = emissions(self._dynamics, layout.width, first, count, layout.worlds)
@@ -112,3 +107,22 @@ class Feeder:
             self._surfaces.append(self._device.surface(size, components))
             self._tables[name] = self._surfaces[-1]
         self._tables[name].texture.write(sheet, (0, 0, texels, rows))
+
+
+class RuleTable:
+    """A texel for each world of a sheet, with the uniforms of its rule's `family_kernel`."""
+
+    def __init__(self, planes: Planes, dynamics: Dynamics) -> None:
+        self._planes, self._dynamics = planes, dynamics
+        self._surfaces: list[Surface] = []
+        planes.device.disposal.release_with(self, self._surfaces)
+
+    def feed(self, program: Program, generation: int, depth: int) -> None:
+        if not self._surfaces:
+            layout, device = self._planes.layout, self._planes.device
+            rules = map(self._dynamics.rule_of, range(layout.worlds))
+            table = [[*(rule.family_kernel or rule.kernel).uniforms.values()] for rule in rules]
+            self._surfaces.append(device.surface(layout.sheet, len(table[0])))
+            device.write(self._surfaces[0], (0, 0, *layout.sheet), np.array(table, np.uint32))
+        self._surfaces[0].texture.use(1)
+        program.set(own_rules=1)

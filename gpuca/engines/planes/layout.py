@@ -95,10 +95,10 @@ class Layout:
         sheet = each.reshape(-1, across, rows, texels * components).swapaxes(1, 2)
         return np.ascontiguousarray(sheet).reshape(-1, across * texels, components)
 
-    def from_sheet(self, sheet: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """(worlds * height, texels, 4)."""
-        each = sheet.reshape(-1, self.height, self.sheet[0], 4 * self.texels).swapaxes(1, 2)
-        return each.reshape(-1, self.texels, 4)
+    def from_sheet(self, sheet: NDArray[np.uint32]) -> Packed:
+        """A view (down, across, height, planes, runs) of some of the sheet's rows of worlds."""
+        shape = -1, self.height, self.sheet[0], 4 * self.texels // self.stride, self.stride
+        return sheet.reshape(shape)[..., : self.runs, : self.planes].transpose(0, 2, 1, 4, 3)
 
 
 def max_width(planes: int, max_texture_side: int) -> int:

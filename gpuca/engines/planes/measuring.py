@@ -107,9 +107,10 @@ def checksum_sums(planes: Planes, first_row: int = 0) -> NDArray[np.int64]:
     return found % 2**32
 
 
-def loose_cells(planes: Planes, dynamics: Dynamics) -> int:
+def loose_cells(planes: Planes, dynamics: Dynamics) -> NDArray[np.int64]:
+    """(worlds,)."""
     layout, kernel = planes.layout, dynamics.rule.kernel
     defines = *world_defines(layout, dynamics, Column(layout.texel_runs)), *kernel.all_defines
     with planes.changing():
         planes.refresh_halos(1)
-    return int(sums(planes, kernel.loose, 1, defines).item())
+    return sums(planes, kernel.loose, 1, defines).ravel()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpuca.engines.planes.backlog import Submissions
-from gpuca.engines.planes.feeding import Feeder
+from gpuca.engines.planes.feeding import Feeder, RuleTable
 from gpuca.engines.planes.partition import Partition
 from gpuca.engines.planes.planning import Passes, steps_ahead
 from gpuca.engines.planes.recipes import Recipe, step_recipe, survey_recipe
@@ -17,9 +17,11 @@ class PassRunner:
     def __init__(self, planes: Planes, partition: Partition) -> None:
         self.planes, self.partition, dynamics = planes, partition, partition.dynamics
         self.sleep = Sleep(planes, partition)
-        self._feeder = None
+        self._feeder: Feeder | RuleTable | None = None
         if dynamics.rule.random:
             self._feeder = Feeder(planes, dynamics, steps_ahead(partition))
+        elif dynamics.rules:
+            self._feeder = RuleTable(planes, dynamics)
 
     def run(self, plan: Passes) -> Submissions:
         planes, partition = self.planes, self.partition

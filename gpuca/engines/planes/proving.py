@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gpuca import reference
 from gpuca.base.errors import DeviceError
+from gpuca.base.packing import unpack_into
 from gpuca.engines.planes import transfer
 from gpuca.engines.planes.partition import Partition
 from gpuca.engines.planes.passes import PassRunner
@@ -92,7 +93,7 @@ def trial(device: Device, partition: Partition, like: Passes) -> str:
     runner, got = PassRunner(planes, partition), np.empty_like(cells)
     depths = [37] if shape.resident else [shape.depth, 3 if shape.held else shape.depth]
     for first in 0, 1:
-        transfer.write_worlds(planes, cells, dynamics)
+        transfer.write_worlds(planes, dynamics.packed(cells))
         planes.set_generation(first)
         with planes.changing():
             if shape.counts:
@@ -104,7 +105,7 @@ def trial(device: Device, partition: Partition, like: Passes) -> str:
             for number, depth in enumerate(depths):
                 plan = passes_of(partition, shape, depth, like.sleeps)
                 list(runner.run(plan._replace(survey=like.sleeps and number == 0)))
-        transfer.read_worlds(planes, got)
+        unpack_into(got, transfer.read_worlds(planes)[:, :, : dynamics.shown_planes])
         for world in range(len(cells)):
             wanted = expected(partition, cells[world], world, first, sum(depths))
             if wrong := np.count_nonzero(got[world] != wanted):

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.arguments import Numbers
 from gpuca.base.geometry import Region
+from gpuca.base.interrupts import uninterrupted
+from gpuca.base.packing import Packed, Worlds, runs_in
 from gpuca.engines.planes import measuring, transfer
 from gpuca.engines.planes.bounded import BoundedPlanes
+from gpuca.engines.planes.kin import sheet_dynamics, sort_by_kin
 from gpuca.engines.planes.layout import cut_into_sheets, layout_for
 from gpuca.engines.planes.partition import DEEP
 from gpuca.engines.planes.storage import Planes
@@ -18,46 +20,67 @@ from gpuca.engines.protocol import Watch
 from gpuca.gl.device import Device
 from gpuca.gl.discovery import Seat
 from gpuca.rules.dynamics import Dynamics
-from gpuca.rules.randomness import seal
 
 TURN_STEPS = 64
 """Sheets take turns of this many, so that one that is interrupted is never far ahead."""
 
 
+class Sheet(NamedTuple):
+    worlds: Worlds
+    """Rising. It may have room for more."""
+    engine: BoundedPlanes
+    """An ordinary one, if it has a single world."""
+
+    def find(self, worlds: Worlds) -> tuple[Worlds, range, Worlds]:
+        """Which of those it has, the lines of worlds round them, and their places in the lines."""
+        places = np.searchsorted(self.worlds, worlds).clip(max=len(self.worlds) - 1)
+        found = np.flatnonzero(self.worlds[places] == worlds)
+        if not len(found):
+            return found, range(0), found
+        places, across = places[found], self.engine.planes.layout.sheet[0]
+        lines = range(places.min() // across, places.max() // across + 1)
+        return found, lines, places - lines.start * across
+
+
 class Sheets:
-    def __init__(self, sheets: dict[range, BoundedPlanes]) -> None:
-        """Each with the numbers of its worlds. One that has a single world is an ordinary one."""
-        self._sheets = sheets
-        self._first = first = next(iter(sheets.values()))
-        self.dynamics, self.device, self.path = first.dynamics, first.device, first.path
+    def __init__(self, sheets: list[Sheet], dynamics: Dynamics) -> None:
+        self._sheets, self._count = sheets, sum(len(sheet.worlds) for sheet in sheets)
+        self._first = first = sheets[0].engine
+        self.dynamics, self.device, self.path = dynamics, first.device, first.path
         self.extent = self.room = first.room
 
     @classmethod
-    def holding(cls, cells: Numbers, dynamics: Dynamics, device: Device, path: str) -> Self:
-        region, sheets = Region(0, 0, cells.shape[2], cells.shape[1]), {}
-        table_rows = DEEP * max(1, len(dynamics.source_rows))
-        layout, side = layout_for(dynamics, region[2:]), device.limits.texture_side
-        for worlds, shape in cut_into_sheets(layout, len(cells), device.profile, side, table_rows):
-            own = dynamics.of_world(worlds.start)
-            sheets[worlds] = BoundedPlanes(Seat(device), path, own, region, 0, shape)
-        for worlds, sheet in sheets.items():
-            if len(worlds) > 1:
-                transfer.write_worlds(
-                    sheet.planes, cells[worlds.start : worlds.stop], sheet.dynamics
-                )
-            else:
-                sheet.write(region, cells[worlds.start])
-        return cls(sheets)
+    def holding(
+        cls,
+        packed: Packed,
+        dynamics: Dynamics,
+        region: Region,
+        generation: int,
+        device: Device,
+        path: str,
+    ) -> Self:
+        layout, sheets = layout_for(dynamics, region[2:]), []
+        limits = device.profile, device.limits.texture_side, DEEP * (len(dynamics.source_rows) or 1)
+        for kin in sort_by_kin(dynamics, len(packed)):
+            for some, shape in cut_into_sheets(layout, len(kin), *limits):
+                worlds = kin[some.start : some.stop]
+                own = sheet_dynamics(dynamics, worlds)
+                engine = BoundedPlanes(Seat(device), path, own, region, generation, shape)
+                sheets.append(Sheet(worlds, engine))
+        for worlds, engine in sheets:  # the spare room takes the first worlds again
+            planes = engine.planes
+            transfer.write_worlds(planes, packed[np.resize(worlds, planes.layout.worlds)])
+        return cls(sheets, dynamics)
 
     @property
     def generation(self) -> int:
         return self._first.generation
 
-    def _in_step(self) -> Iterator[tuple[range, BoundedPlanes]]:
-        for worlds, sheet in self._sheets.items():
-            if behind := self.generation - sheet.generation:
-                sheet.advance(behind, None)
-            yield worlds, sheet
+    def _in_step(self) -> Iterator[Sheet]:
+        for sheet in self._sheets:
+            if behind := self.generation - sheet.engine.generation:
+                sheet.engine.advance(behind, None)
+            yield sheet
 
     def advance(self, steps: int, watch: Watch) -> None:
         if len(self._sheets) == 1:
@@ -67,24 +90,48 @@ class Sheets:
             if watch:
                 watch()
             goal = self.generation + min(TURN_STEPS, steps - done)
-            for sheet in self._sheets.values():
-                sheet.advance(goal - sheet.generation, None)
+            for _, engine in self._sheets:
+                engine.advance(goal - engine.generation, None)
 
     def wait(self) -> None:
-        for _, sheet in self._in_step():
-            sheet.wait()
+        for _, engine in self._in_step():
+            engine.wait()
 
-    def read_into(self, out: NDArray[Any]) -> None:
-        for worlds, sheet in self._in_step():
-            if len(worlds) > 1:
-                transfer.read_worlds(sheet.planes, out[worlds.start : worlds.stop])
-            else:
-                out[worlds.start] = sheet.read(self.room, hidden=False)
+    def _room_for(self, worlds: int) -> Packed:
+        _, _, width, height = self.room
+        return np.empty((worlds, height, self.dynamics.planes, runs_in(width)), "<u4")
+
+    def frame(self) -> Packed:
+        if len(self._sheets) == 1:
+            return self._first.frame()[: self._count]
+        packed = self._room_for(self._count)
+        for worlds, engine in self._in_step():
+            packed[worlds] = engine.frame()[: len(worlds)]
+        return packed
+
+    def read_packed(self, worlds: Worlds) -> Packed:
+        packed = self._room_for(len(worlds))
+        for sheet in self._in_step():
+            found, lines, places = sheet.find(worlds)
+            if lines:
+                packed[found] = transfer.read_worlds(sheet.engine.planes, lines)[places]
+        return packed
+
+    @uninterrupted()
+    def write_packed(self, worlds: Worlds, packed: Packed) -> None:
+        for sheet in self._in_step():
+            found, lines, places = sheet.find(worlds)
+            if lines:
+                around = transfer.read_worlds(sheet.engine.planes, lines)
+                around[places] = packed[found]
+                transfer.write_worlds(sheet.engine.planes, around, lines)
 
     def _measured(self, measure: Callable[[Planes], NDArray[np.int64]]) -> NDArray[np.int64]:
-        """A sheet may have room for more worlds than it holds."""
-        parts = [measure(sheet.planes)[..., : len(worlds)] for worlds, sheet in self._in_step()]
-        return np.concatenate(parts, axis=-1)
+        parts = [measure(engine.planes)[..., : len(worlds)] for worlds, engine in self._in_step()]
+        results = np.empty((*parts[0].shape[:-1], self._count), np.int64)
+        for (worlds, _), part in zip(self._sheets, parts, strict=True):
+            results[..., worlds] = part
+        return results
 
     def populations(self) -> NDArray[np.int64]:
         return self._measured(measuring.populations)
@@ -92,18 +139,13 @@ class Sheets:
     def counts(self, states: Sequence[int]) -> NDArray[np.int64]:
         return self._measured(partial(measuring.census, states=states))
 
-    def checksums(self) -> list[str]:
-        return seal(self._measured(measuring.checksum_sums), *self.room[2:])
+    def checksum_sums(self) -> NDArray[np.int64]:
+        return self._measured(measuring.checksum_sums)
 
-    def single(self, index: int) -> BoundedPlanes:
-        worlds, sheet = next(pair for pair in self._in_step() if index in pair[0])
-        if len(worlds) == 1:
-            return sheet.copy(self.device, self.path)
-        dynamics = self.dynamics.of_world(index)
-        single = BoundedPlanes(Seat(self.device), self.path, dynamics, self.room, self.generation)
-        single.write_packed(0, transfer.read_world(sheet.planes, index - worlds.start))
-        return single
+    def loose_cells(self) -> NDArray[np.int64]:
+        return self._measured(partial(measuring.loose_cells, dynamics=self.dynamics))
 
     def copy(self) -> Self:
         where = self.device, self.path
-        return type(self)({worlds: sheet.copy(*where) for worlds, sheet in self._in_step()})
+        sheets = [Sheet(worlds, engine.copy(*where)) for worlds, engine in self._in_step()]
+        return type(self)(sheets, self.dynamics)

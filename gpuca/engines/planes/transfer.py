@@ -1,13 +1,12 @@
 """Moves cells into and out of planes, a slice at a time so that memory stays flat."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.arguments import Numbers
-from gpuca.base.geometry import MAX_SIDE, Region
+from gpuca.base.geometry import MAX_SIDE, Box, Region
 from gpuca.base.interrupts import let_through
 from gpuca.base.packing import Packed, pack, runs_in, unpack
 from gpuca.engines.planes.storage import Band, Planes
@@ -78,7 +77,7 @@ def read_rows(planes: Planes, top: int, end: int) -> Packed:
     runs = range(planes.layout.runs)
     packed = np.zeros((end - top, planes.layout.planes, len(runs)), "<u4")
     with planes.device.active():
-        for band, rows in planes.slices(top, end, end - top):
+        for band, rows in planes.slices(top, end, 32 * slice_rows(runs)):
             packed[rows.start - top : rows.stop - top] = download(planes, band, rows, runs)
     return packed
 
@@ -87,62 +86,47 @@ def write_rows(planes: Planes, top: int, packed: Packed) -> None:
     runs = range(planes.layout.runs)
     with planes.changing():
         planes.mark_edited(Region(0, top, planes.layout.width, len(packed)))
-        for band, rows in planes.slices(top, top + len(packed), len(packed)):
+        for band, rows in planes.slices(top, top + len(packed), 32 * slice_rows(runs)):
             upload(planes, band, rows, runs, packed[rows.start - top : rows.stop - top])
 
 
-def sheet_slices(planes: Planes, worlds: int) -> Iterator[tuple[slice, tuple[int, int, int, int]]]:
-    """Cuts a sheet between its rows of worlds: those worlds, and their texels."""
-    layout, (across, down) = planes.layout, planes.layout.sheet
+def sheet_slices(planes: Planes, lines: range) -> Iterator[tuple[slice, Box]]:
+    """Cuts lines of a sheet's worlds into lots: each lot's place among them, and its texels."""
+    layout, across = planes.layout, planes.layout.sheet[0]
     most = max(1, SLICE_CELLS // (across * 32 * layout.runs * layout.height))
-    for first in range(0, down, most):
-        count = min(most, down - first)
-        box = 0, first * layout.height, across * layout.texels, count * layout.height
-        yield slice(first * across, min(worlds, (first + count) * across)), box
+    for first in range(0, len(lines), most):
+        count = min(most, len(lines) - first)
+        box = 0, lines[first] * layout.height, across * layout.texels, count * layout.height
+        yield slice(first, first + count), box
 
 
-def write_worlds(planes: Planes, cells: Numbers, dynamics: Dynamics) -> None:
-    """Fills a sheet from (worlds, height, width)."""
-    layout = planes.layout
+def read_worlds(planes: Planes, lines: range | None = None) -> Packed:
+    """(worlds, height, planes, runs), of a sheet or of some of its lines of worlds."""
+    layout, (across, down) = planes.layout, planes.layout.sheet
+    if layout.worlds == 1:
+        return read_rows(planes, 0, layout.height)[None]
+    lines, each = lines or range(down), (layout.height, layout.planes, layout.runs)
+    packed = np.empty((len(lines), across, *each), "<u4")
+    with planes.device.active():
+        for some, box in sheet_slices(planes, lines):
+            let_through()
+            packed[some] = layout.from_sheet(planes.read_texels(planes.bands[0], box))
+    return packed.reshape(-1, *each)
+
+
+def write_worlds(planes: Planes, packed: Packed, lines: range | None = None) -> None:
+    """Fills a sheet, or some of its lines of worlds."""
+    layout, (across, down) = planes.layout, planes.layout.sheet
+    if layout.worlds == 1:
+        write_rows(planes, 0, packed[0])
+        return
+    by_line = packed.reshape(-1, across, *packed.shape[1:])
     with planes.changing():
         planes.mark_edited()
-        for worlds, box in sheet_slices(planes, len(cells)):
-            part = cells[worlds].astype(np.uint8, copy=False)
-            if layout.hidden_planes:
-                part = np.array(
-                    [
-                        dynamics.rule.with_hidden(one, dynamics.of_world(index).seed, 0, 0)
-                        for index, one in enumerate(part, worlds.start)
-                    ]
-                )
-            texels = layout.to_texels(pack(part.reshape(-1, layout.width), layout.planes))
-            spare = -len(part) % layout.sheet[0] * layout.height
-            each = np.pad(texels, ((0, spare), (0, 0), (0, 0)))
-            sheet = layout.to_sheet(each.reshape(-1, layout.height, layout.texels, 4))
-            planes.device.write(planes.front(planes.bands[0]), box, sheet)
-
-
-def read_worlds(planes: Planes, out: NDArray[Any]) -> None:
-    """Fills (worlds, height, width) from the first worlds of a sheet."""
-    layout = planes.layout
-    with planes.device.active():
-        for worlds, box in sheet_slices(planes, len(out)):
-            let_through()
-            texels = layout.from_sheet(planes.read_texels(planes.bands[0], box))
-            shown = layout.from_texels(texels, layout.runs)[
-                :, : layout.planes - layout.hidden_planes
-            ]
-            cells = unpack(shown).reshape(-1, layout.height, 32 * layout.runs)
-            out[worlds] = cells[: worlds.stop - worlds.start, :, : layout.width]
-
-
-def read_world(planes: Planes, index: int) -> Packed:
-    """One of a sheet's."""
-    layout = planes.layout
-    down, across = divmod(index, layout.sheet[0])
-    box = across * layout.texels, down * layout.height, layout.texels, layout.height
-    with planes.device.active():
-        return layout.from_texels(planes.read_texels(planes.bands[0], box), layout.runs)
+        for some, box in sheet_slices(planes, lines or range(down)):
+            texels = np.zeros((box[3], box[2], 4), np.uint32)
+            layout.from_sheet(texels)[...] = by_line[some]
+            planes.device.write(planes.front(planes.bands[0]), box, texels)
 
 
 def copy_planes(source: Planes, target: Planes) -> None:
