@@ -13,7 +13,7 @@ Packed = NDArray[np.uint32]
 Worlds = NDArray[np.intp]
 """The numbers of some of a batch's worlds."""
 
-CACHED_CELLS = 1 << 19
+CACHED_CELLS = 1 << 20
 """So many stay in a processor's cache between their unpacking and their use."""
 
 

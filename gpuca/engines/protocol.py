@@ -48,6 +48,12 @@ class Clockwork(Protocol):
     def frame(self) -> Packed:
         """All the cells of bounded worlds, as (worlds, height, planes, runs)."""
 
+    def film(self, steps: int) -> Packed | None:
+        """Advances by up to `steps`, if it has a quicker way than a `frame` after each.
+
+        Returns (worlds, steps taken, height, shown planes, runs).
+        """
+
 
 class Engine(Clockwork, Protocol):
     team: Team

@@ -10,7 +10,7 @@ from gpuca.base.arguments import MAX_GENERATION, whole_number
 from gpuca.engines.protocol import Clockwork, Watch
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
-from gpuca.worlds.history import film, gaps_between, room_for
+from gpuca.worlds.history import fill_frames, gaps_between, room_for
 
 
 class Automaton(ABC):
@@ -105,13 +105,13 @@ class Automaton(ABC):
                 "an unbounded world's frames have no one size: "
                 "load it with a size, or ask for populations=True"
             )
-        shape, gaps = (*self._worlds_shape, 1 + -(-steps // every)), gaps_between(steps, every)
+        shape = *self._worlds_shape, 1 + -(-steps // every)
         if not populations:
             out = room_for(out, (*shape, self.height, self.width), np.uint8, self.states[-1])
-            film(self._engine, gaps, out if self._worlds_shape else out[None])
+            fill_frames(self._engine, steps, every, out if self._worlds_shape else out[None])
             return out
         out = room_for(out, shape, np.int64, self._engine.room.area)
-        for time, gap in enumerate(gaps):
+        for time, gap in enumerate(gaps_between(steps, every)):
             if gap:
                 self.step(gap)
             out[..., time] = self.population

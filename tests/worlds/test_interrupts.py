@@ -95,6 +95,8 @@ def stepping(world):
     world.step(3)
     world.step(150, lambda: None)
     world.history(9, 4, populations=True)
+    if not world.dynamics.grid.unbounded:
+        world.history(5)
     if world.device.profile.resides:
         world.history(99, 4, populations=True)
 

@@ -114,6 +114,10 @@ class BoundedPlanes:
         self.team.merge(packed[0], self.planes.share_of(0, self.room.height))
         return packed
 
+    def film(self, steps: int) -> Packed | None:
+        self._catch_up()
+        return self._storage.stepper.film(steps)
+
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         return transfer.read_cells(self.planes, self._local(region), hidden)
 

@@ -23,13 +23,15 @@ class PassRunner:
         elif dynamics.rules:
             self._feeder = RuleTable(planes, dynamics)
 
-    def run(self, plan: Passes) -> Submissions:
+    def run(self, plan: Passes, recipe: Recipe | None = None) -> Submissions:
+        """`recipe` takes the place of the plan's own shader."""
         planes, partition = self.planes, self.partition
         edited, planes.edited = planes.edited, planes.everything
         if plan.sleeps:
             survey = survey_recipe(partition, plan.shape, plan.strips[0].together)
             self.sleep.prepare(plan, edited, lambda band: self._aimed(survey, plan, band))
-        recipe, spoiled = step_recipe(partition, plan.shape), plan.depth * planes.layout.reach
+        recipe = recipe or step_recipe(partition, plan.shape)
+        spoiled = plan.depth * planes.layout.reach
         for _ in range(plan.repeats):
             for index, band in enumerate(planes.bands):
                 yield from self._step_band(recipe, plan, index, band)

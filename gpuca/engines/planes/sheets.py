@@ -109,6 +109,10 @@ class Sheets:
             packed[worlds] = engine.frame()[: len(worlds)]
         return packed
 
+    def film(self, steps: int) -> Packed | None:
+        frames = self._first.film(steps) if len(self._sheets) == 1 else None
+        return None if frames is None else frames[: self._count]
+
     def read_packed(self, worlds: Worlds) -> Packed:
         packed = self._room_for(len(worlds))
         for sheet in self._in_step():

@@ -3,7 +3,9 @@
 from collections.abc import Hashable
 from functools import cached_property
 
+from gpuca.base.packing import Packed
 from gpuca.engines.planes.backlog import Backlog, Submissions
+from gpuca.engines.planes.filming import film, plan_film
 from gpuca.engines.planes.framing import Frame
 from gpuca.engines.planes.partition import Column, Partition
 from gpuca.engines.planes.passes import PassRunner
@@ -63,6 +65,12 @@ class Stepper:
             return []
         plan = plan._replace(shape=plan.shape._replace(counts=True))
         return [] if fault_in(device, runner.partition, plan) else runner.populations_ahead(plan)
+
+    def film(self, steps: int) -> Packed | None:
+        """Takes up to that many, and returns the cells after each, if its passes can keep them."""
+        runner = self._race.next_runner()
+        plan = None if self._frame else plan_film(runner.partition, steps)
+        return plan and film(runner, plan)
 
     def _rounds(self, steps: int) -> Submissions:
         planes, frame = self._stepped, self._frame
