@@ -79,6 +79,11 @@ def grid(cells: ArrayLike, axes: tuple[str, ...] = ("height", "width")) -> Numbe
     if array.ndim != len(axes) or array.size == 0:
         shape, least = ", ".join(axes), "x".join("1" * len(axes))
         raise ValueError(f"cells must have a shape ({shape}) from {least} up, not {array.shape}")
+    return numbers(array)
+
+
+def numbers(cells: ArrayLike) -> Numbers:
+    array = np.asarray(cells)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"cells must be bool or real numbers, not {array.dtype}")
     return array

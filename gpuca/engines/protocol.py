@@ -65,7 +65,8 @@ class Engine(Clockwork, Protocol):
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         """(height, width), with the rule's hidden planes if they are asked for."""
 
-    def write(self, region: Region, cells: Numbers) -> None: ...
+    def write(self, region: Region, cells: Numbers, mask: NDArray[np.bool_] | None = None) -> None:
+        """With a mask, the other cells stay as they are, hidden planes and all."""
 
     def reserve(self, region: Region) -> None:
         """A hint that there will be many writes there."""

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 import moderngl
 import numpy as np
@@ -33,6 +33,7 @@ from gpuca.gl.discovery import DeviceChoice, find_device
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.worlds.automaton import Automaton
+from gpuca.worlds.indexing import Axis, Selection, select
 
 NOTEBOOK_SIZE = 640, 640
 
@@ -125,6 +126,27 @@ class Board(Automaton):
         region = self.region((x, y, array.shape[1], array.shape[0]))
         check_states(array, self.states, self.rule)
         self._engine.write(region, array)
+
+    def __getitem__(self, key: Any) -> Any:
+        """`world[y, x]` is a copy of what NumPy would pick. On an unbounded side, an index is a
+        coordinate, and a slice's missing ends are those of the extent.
+        """
+        selection = self._select(key)
+        region = selection.region
+        return selection.picked(self.to_numpy(region) if region.area else selection.blank())
+
+    def __setitem__(self, key: Any, value: ArrayLike) -> None:
+        selection = self._select(key)
+        cells, mask = selection.spread(value, self.dynamics.rule)
+        if selection.region.area and (mask is None or mask.any()):
+            self._engine.write(self.region(selection.region), cells, mask)
+
+    __iter__ = None  # Python would otherwise index an unbounded world's rows for ever
+
+    def _select(self, key: object) -> Selection:
+        extent, (across, down) = self.extent, self.dynamics.grid.open
+        rows, columns = range(extent.y, extent.bottom), range(extent.x, extent.right)
+        return select(key, [Axis("row", rows, down), Axis("column", columns, across)])
 
     def place(
         self,

@@ -39,8 +39,8 @@ class ArrayEngine:
     def read(self, region, hidden):
         return self.cells[region.y : region.bottom, region.x : region.right].copy()
 
-    def write(self, region, cells):
-        self.cells[region.y : region.bottom, region.x : region.right] = cells
+    def write(self, region, cells, mask=True):
+        np.copyto(self.cells[region.y : region.bottom, region.x : region.right], cells, where=mask)
 
     def population(self):
         return np.count_nonzero(self.cells)

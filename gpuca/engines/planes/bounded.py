@@ -121,9 +121,9 @@ class BoundedPlanes:
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         return transfer.read_cells(self.planes, self._local(region), hidden)
 
-    def write(self, region: Region, cells: Numbers) -> None:
+    def write(self, region: Region, cells: Numbers, mask: NDArray[np.bool_] | None = None) -> None:
         self.reserve(region)
-        transfer.write_cells(self.planes, self._local(region), cells, self.dynamics)
+        transfer.write_cells(self.planes, self._local(region), cells, self.dynamics, mask)
 
     def reserve(self, region: Region) -> None:
         """It always has room."""

@@ -58,16 +58,23 @@ def read_cells(planes: Planes, region: Region, hidden: bool) -> NDArray[np.uint8
     return cells
 
 
-def write_cells(planes: Planes, region: Region, cells: Numbers, dynamics: Dynamics) -> None:
+def write_cells(
+    planes: Planes,
+    region: Region,
+    cells: Numbers,
+    dynamics: Dynamics,
+    mask: NDArray[np.bool_] | None = None,
+) -> None:
     runs, columns = runs_under(planes, region)
     with planes.changing():
         planes.mark_edited(region)
         for band, rows in planes.slices(region.y, region.bottom, slice_rows(runs)):
-            part = cells[rows.start - region.y : rows.stop - region.y].astype(np.uint8, copy=False)
+            these = slice(rows.start - region.y, rows.stop - region.y)
+            part = cells[these].astype(np.uint8, copy=False)
             part = dynamics.rule.with_hidden(part, dynamics.seed, region.x, rows.start)
-            if region.width < planes.layout.width:
+            if region.width < planes.layout.width or mask is not None:
                 around = unpack(download(planes, band, rows, runs))
-                around[:, columns] = part
+                np.copyto(around[:, columns], part, where=True if mask is None else mask[these])
                 part = around
             upload(planes, band, rows, runs, pack(part, planes.layout.planes))
 
