@@ -19,6 +19,7 @@ from gpuca.base.arguments import (
 )
 from gpuca.base.files import FileName
 from gpuca.base.geometry import DEFAULT_SIZE, Box, Region, Size, View, region_within, world_size
+from gpuca.base.interrupts import uninterrupted
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed
 from gpuca.cluster.team import Team
@@ -34,6 +35,7 @@ from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.worlds.automaton import Automaton
 from gpuca.worlds.indexing import Axis, Selection, select
+from gpuca.worlds.wrapping import wrapped
 
 NOTEBOOK_SIZE = 640, 640
 
@@ -161,7 +163,7 @@ class Board(Automaton):
         """Adds the live cells of an array, a file, an apgcode or a pattern from the library.
 
         It is mirrored left to right (`flip_x`) or top to bottom, then turned clockwise by `rotate`
-        degrees, and then has its top-left corner at (x, y).
+        degrees, and then has its top-left corner at (x, y). On a torus it wraps.
         """
         if whole_number("rotate", rotate, -360, 360) % 90:
             raise ValueError(f"rotate must be a multiple of 90 degrees, not {rotate}")
@@ -173,8 +175,12 @@ class Board(Automaton):
             grid(pattern)[:: -1 if flip_y else 1, :: -1 if flip_x else 1], -rotate // 90
         )
         check_states(cells, self.states, self.rule)
-        under = self.to_numpy((x, y, cells.shape[1], cells.shape[0]))
-        self.write(np.where(cells != 0, cells.astype(np.uint8), under), x, y)
+        box = region_within((x, y, *cells.shape[::-1]), self._engine.room, (True, True))
+        pieces = wrapped(box, self.dynamics.grid, self._engine.room[2:])
+        with uninterrupted():
+            for part, place in pieces:
+                some = cells[part.y : part.bottom, part.x : part.right]
+                self._engine.write(self.region(place), some, some != 0)
 
     def reserve(self, region: Region) -> None:
         """Has an unbounded world make room for a region at once, before many small writes."""
