@@ -14,7 +14,7 @@ Term = tuple[Wire, int]
 
 @dataclass(frozen=True)
 class Number:
-    """A constant and some terms. They are added up only when digits are wanted, and so all at once."""
+    """A constant and some terms. They are added up all at once, when digits are wanted."""
 
     constant: int
     terms: frozenset[Term]

@@ -1,7 +1,7 @@
 """Shows that a wire is never set, by working out its binary decision diagram.
 
-A diagram can grow without bound. So a part that gets too large is replaced by a new input, which can
-be anything. That may lose a proof, and never gives a false one.
+A diagram can grow without bound. So a part that gets too large is replaced by a new input, which
+can be anything. That may lose a proof, and never gives a false one.
 """
 
 from itertools import count

@@ -56,9 +56,8 @@ class Schedule:
         self.inputs = {wire: its for wire, its in self.inputs.items() if wire in self.lags}
         for wire, (name, _) in self.inputs.items():
             group = [w for w in self.inputs if together.get(w, w) == together.get(wire, wire)]
-            self.lags[wire] = (
-                0 if name == circuit.inputs[0].name else min(map(self.lags.get, group))
-            )
+            fed = name == circuit.inputs[0].name
+            self.lags[wire] = 0 if fed else min(self.lags[one] for one in group)
 
         self.delays: Counter[str] = Counter()
         """For how many rows each wire is kept."""

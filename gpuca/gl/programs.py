@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import cast
+from typing import Any, cast
 
 import moderngl
 
@@ -48,7 +48,8 @@ class Program:
         for name, value in uniforms.items():
             if (uniform := self._uniforms.get(name)) and self._values.get(name) != value:
                 if isinstance(value, bytes):
-                    uniform.write(value[: uniform.array_length * uniform.element_size])
+                    size = cast(Any, uniform).element_size  # which moderngl's stubs lack
+                    uniform.write(value[: uniform.array_length * size])
                 else:
                     uniform.value = value
             self._values[name] = value

@@ -89,8 +89,8 @@ def wired(
             number, place = fractions[place // COINS], COINS - 1 - place % COINS
         else:
             number = numbers[name]
-        return np.broadcast_to(number >> place & 1, cells.shape) == 1
+        return np.broadcast_to(number >> place & 1, cells.shape).astype(bool)
 
     inputs = wiring.circuit.inputs
     planes = wiring.circuit(*([bits(name, i) for i in range(width or 0)] for name, width in inputs))
-    return np.sum([plane.astype(np.uint8) << place for place, plane in enumerate(planes)], axis=0)
+    return np.packbits(planes, axis=0, bitorder="little")[0, ...]

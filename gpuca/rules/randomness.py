@@ -5,6 +5,7 @@ first three to a 64-bit key; shaders/random_hash.glsl hashes that with the posit
 """
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -119,7 +120,7 @@ def own_fractions(
     """
     runs, run_of = np.unique(x >> 5, return_inverse=True)
     streams, salt = random_words(key, runs, y), scatter(key[0], runs)
-    fraction = np.zeros(np.broadcast(x, y).shape, np.uint32)
+    fraction: NDArray[Any] = np.zeros(np.broadcast(x, y).shape, np.uint32)
     for number in range(32 * toss, 32 * toss + 32):
         words = scramble(streams + np.uint32(number * COIN_STEP % 2**32), salt)
         fraction = fraction << 1 | words[..., run_of] >> (x & 31).astype(np.uint32) & 1

@@ -1,4 +1,4 @@
-"""The call that is being traced: what it has found out so far, and where in the user's code it is."""
+"""The call that is being traced: what it has found so far, and where in the user's code it is."""
 
 import linecache
 import traceback

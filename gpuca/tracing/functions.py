@@ -199,9 +199,8 @@ def tabulating(function: Callable[..., Any], /, *given: Any, **named: Any) -> Ar
     return elementwise(on_values, [given[place] for place in places])
 
 
-for (
-    name
-) in "around digitize interp isclose isin nan_to_num polyval round searchsorted sinc".split():
+TABULATED = "around digitize interp isclose isin nan_to_num polyval round searchsorted sinc"
+for name in TABULATED.split():
     FUNCTIONS[getattr(np, name)] = partial(tabulating, getattr(np, name))
 
 
@@ -220,7 +219,7 @@ class Stack(list[Any]):
         raise Refusal("a stack of arrays can only be reduced: work on each before stacking them")
 
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = refuse
-    __add__ = __mul__ = __rmul__ = refuse  # type: ignore[assignment]
+    __add__ = __mul__ = __rmul__ = refuse
 
 
 @stands_for(np.stack)

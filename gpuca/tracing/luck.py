@@ -120,8 +120,8 @@ class Fractions(NDArrayOperatorsMixin):
 
     def refuse(self, *given: object, **named: object) -> NoReturn:
         raise Refusal(
-            "a random fraction can only be compared with odds, as in rng.random(cells.shape) < 0.1: "
-            "do any arithmetic on the odds, or use rng.integers"
+            "a random fraction can only be compared with odds, as in "
+            "rng.random(cells.shape) < 0.1: do any arithmetic on the odds, or use rng.integers"
         )
 
     __array_function__ = __array__ = __getitem__ = __bool__ = astype = refuse

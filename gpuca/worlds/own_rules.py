@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from types import FunctionType
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import Grid
 from gpuca.rules.traced import Traced
 from gpuca.tracing.trace import GIVEN, Source, trace
+
+Step = Callable[..., Any]
+States = int | Sequence[str]
+Colours = str | Sequence[Colour] | None
 
 TRIAL_SIDES = 19, 37
 
@@ -35,7 +39,7 @@ class NumpyRule:
     @property
     def name(self) -> str:
         settings = self.source.settings.items()
-        shown = (f"{key}={value}" for key, value in settings if np.isscalar(value))
+        shown = (f"{key}={value!s}" for key, value in settings if np.isscalar(value))
         return ",".join([self.source.function.__name__, *shown])
 
     @property
@@ -93,13 +97,11 @@ def check_alike(rule: Traced, source: Source) -> None:
         raise TraceError(source.line.with_message(message))
 
 
-def rule(
-    function: Callable[..., Any] | None = None,
-    /,
-    *,
-    states: int | Sequence[str] = 2,
-    colours: str | Sequence[Colour] | None = None,
-) -> Any:
+@overload
+def rule(function: Step, /, *, states: States = 2, colours: Colours = None) -> NumpyRule: ...
+@overload
+def rule(*, states: States = 2, colours: Colours = None) -> Callable[[Step], NumpyRule]: ...
+def rule(function: Step | None = None, /, *, states: States = 2, colours: Colours = None) -> Any:
     """Makes a numpy function of the cells into a rule: see docs/own-rules.md.
 
     `states` is how many there are, or their names. `colours` has one for each.
@@ -115,7 +117,7 @@ def rule(
     if listed is not None and len(palette) != count:
         raise ValueError(f"there are {count} states and {len(palette)} colours: give one for each")
 
-    def decorate(function: Callable[..., Any]) -> NumpyRule:
+    def decorate(function: Step) -> NumpyRule:
         if not isinstance(function, FunctionType) or not inspect.signature(function).parameters:
             raise ValueError(
                 f"gpuca.rule takes a Python function of the cells, and not {function!r}: "

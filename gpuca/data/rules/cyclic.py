@@ -13,7 +13,7 @@ WHEEL = [
 
 
 @gpuca.rule(states=STATES, colours=WHEEL)
-def cyclic(cells):
+def cyclic(cells: np.ndarray) -> np.ndarray:
     eater = (cells + 1) % STATES
     near = [np.roll(cells, shift, axis) == eater for shift in (1, -1) for axis in (0, 1)]
     return np.where(np.any(near, axis=0), eater, cells)

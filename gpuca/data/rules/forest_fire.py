@@ -8,7 +8,9 @@ EMPTY, TREE, FIRE = range(3)
 
 
 @gpuca.rule(states=["empty", "tree", "fire"], colours=["#14100c", "#2e8b3e", "#ffb030"])
-def forest_fire(cells, rng, growth=0.01, lightning=1e-5):
+def forest_fire(
+    cells: np.ndarray, rng: np.random.Generator, growth: float = 0.01, lightning: float = 1e-5
+) -> np.ndarray:
     fire = cells == FIRE
     near = np.roll(fire, 1, 0) | np.roll(fire, -1, 0) | np.roll(fire, 1, 1) | np.roll(fire, -1, 1)
     luck = rng.random(cells.shape)

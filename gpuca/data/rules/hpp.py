@@ -13,7 +13,10 @@ BY_DENSITY = "#081020", "#1d4e89", "#00b2ca", "#a8e6cf", "#ffffff"
 
 
 @gpuca.rule(states=16, colours=[BY_DENSITY[state.bit_count()] for state in range(16)])
-def hpp(cells):
+def hpp(cells: np.ndarray) -> np.ndarray:
     head_on = (cells == EAST | WEST) | (cells == NORTH | SOUTH)
     turned = np.where(head_on, cells ^ 15, cells)
-    return sum(np.roll(turned & way, move, (0, 1)) for way, move in MOVES.items())
+    new = np.zeros_like(cells)
+    for way, move in MOVES.items():
+        new |= np.roll(turned & way, move, (0, 1))
+    return new

@@ -6,7 +6,7 @@ import gpuca
 
 
 @gpuca.rule(states=8, colours="#10101c #2a4d8f #e9c46a #d1495b #ffffff #ffffff #ffffff #ffffff")
-def sandpile(cells):
+def sandpile(cells: np.ndarray) -> np.ndarray:
     topples = (cells >= 4).astype(np.uint8)
     gained = sum(np.roll(topples, shift, axis) for shift in (1, -1) for axis in (0, 1))
     return cells - 4 * topples + gained

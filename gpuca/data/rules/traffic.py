@@ -11,7 +11,7 @@ FASTEST = 5
 
 
 @gpuca.rule(states=FASTEST + 2, colours="#101418 #ff3b30 #ff8c2b #ffd23f #b5e655 #4cd97b #3fd0e0")
-def traffic(cells, rng, dawdling=0.2):
+def traffic(cells: np.ndarray, rng: np.random.Generator, dawdling: float = 0.2) -> np.ndarray:
     car = cells > 0
     speed = np.minimum(cells, FASTEST)
     for gap in reversed(range(FASTEST)):

@@ -6,6 +6,6 @@ import gpuca
 
 
 @gpuca.rule(states=2)
-def wolfram(cells, number=30):
+def wolfram(cells: np.ndarray, number: int = 30) -> np.ndarray:
     three = 4 * np.roll(cells, 1, -1) + 2 * cells + np.roll(cells, -1, -1)
     return number >> three & 1
