@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.errors import FileFormatError
-from gpuca.base.files import FileName
+from gpuca.formats.contents import Content, Readable, opened
 
 BAD_ARRAY = (ValueError, EOFError, OverflowError, SyntaxError, TypeError, tokenize.TokenError)
 """All that NumPy raises on a damaged file."""
@@ -21,10 +21,14 @@ def write_npy(file: IO[bytes], width: int, height: int, rows: Iterable[NDArray[n
         file.write(part.data)
 
 
-def read_npy(path: FileName) -> NDArray[Any]:
-    """Maps the array instead of reading it."""
+def read_npy(path: Readable) -> NDArray[Any]:
+    """Maps a file instead of reading it."""
+    array: NDArray[Any]
     try:
-        array: NDArray[Any] = np.lib.format.open_memmap(path, mode="r")
+        if isinstance(path, Content):
+            array = np.lib.format.read_array(opened(path), allow_pickle=False)
+        else:
+            array = np.lib.format.open_memmap(path, mode="r")
     except BAD_ARRAY as error:
         raise FileFormatError(f"{path} is not a whole .npy file of numbers ({error})") from None
     return array

@@ -1,7 +1,6 @@
 """One world's cells: reading, writing, counting, drawing and copying them."""
 
 import io
-import os
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -17,7 +16,6 @@ from gpuca.base.arguments import (
     whole_number,
     width_and_height,
 )
-from gpuca.base.files import FileName
 from gpuca.base.geometry import DEFAULT_SIZE, Box, Region, Size, View, region_within, world_size
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.memory import check_memory
@@ -25,7 +23,7 @@ from gpuca.base.packing import Packed
 from gpuca.cluster.team import Team
 from gpuca.engines.protocol import Engine
 from gpuca.engines.starting import start_engine
-from gpuca.formats.patterns.lookup import find_pattern
+from gpuca.formats.patterns.lookup import Source, as_source, find_pattern, is_source
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.pictures import png
 from gpuca.formats.pictures.look import Look
@@ -152,7 +150,7 @@ class Board(Automaton):
 
     def place(
         self,
-        pattern: ArrayLike | FileName,
+        pattern: ArrayLike | Source,
         x: int = 0,
         y: int = 0,
         *,
@@ -160,15 +158,15 @@ class Board(Automaton):
         flip_x: bool = False,
         flip_y: bool = False,
     ) -> None:
-        """Adds the live cells of an array, a file, an apgcode or a pattern from the library.
+        """Adds the live cells of an array, or of a pattern as `gpuca.load` takes one.
 
         It is mirrored left to right (`flip_x`) or top to bottom, then turned clockwise by `rotate`
         degrees, and then has its top-left corner at (x, y). On a torus it wraps.
         """
         if whole_number("rotate", rotate, -360, 360) % 90:
             raise ValueError(f"rotate must be a multiple of 90 degrees, not {rotate}")
-        if isinstance(pattern, str | os.PathLike):
-            pattern = find_pattern(pattern, RuleSpec(self.dynamics.rule)).to_numpy()
+        if is_source(pattern):
+            pattern = find_pattern(as_source(pattern), RuleSpec(self.dynamics.rule)).to_numpy()
             if not pattern.size:
                 return
         cells = np.rot90(

@@ -12,9 +12,16 @@ from gpuca.base.errors import FileFormatError, GpucaError
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Region, Size, world_size
 from gpuca.cluster.mpi import Communicator, team_on
+from gpuca.formats.contents import Content, Readable, kind_of, opened
 from gpuca.formats.npy import read_npy
 from gpuca.formats.patterns.library import LIBRARY
-from gpuca.formats.patterns.lookup import find_pattern, is_pattern_name
+from gpuca.formats.patterns.lookup import (
+    Source,
+    as_source,
+    find_pattern,
+    is_pattern_name,
+    is_source,
+)
 from gpuca.formats.pictures.label import Label
 from gpuca.formats.pictures.paintings import painted_cells
 from gpuca.formats.pictures.png import read_png
@@ -37,7 +44,7 @@ KINDS_BY_OPTION: dict[str, type[Life | Sand]] = {"rule": Life, "materials": Sand
 
 
 def load(
-    source: FileName,
+    source: Source,
     size: Size | None = None,
     seed: int | None = None,
     *,
@@ -49,14 +56,17 @@ def load(
     path: str | None = None,
     comm: "Communicator | None" = None,
 ) -> World:
-    """A scene or a pattern by name, an apgcode, or a file: see docs/files.md.
+    """A scene or a pattern by name, an apgcode, a pattern's text, or a file, open or by name.
 
-    `size` is (width, height). A scene has its own size and seed 0 unless told otherwise. An option
-    that the source cannot honour is an error. The ranks of `comm` share the world: see
-    docs/cluster.md.
+    docs/files.md has the formats. `size` is (width, height). A scene has its own size and seed 0
+    unless told otherwise. An option that the source cannot honour is an error. The ranks of `comm`
+    share the world: see docs/cluster.md.
     """
-    if not isinstance(source, str | os.PathLike):
-        raise ValueError("load takes a scene's name or a file: give an array to Life or Sand")
+    if not is_source(source):
+        raise ValueError(
+            "load takes a scene's name, a pattern's text or a file: give an array to World or Sand"
+        )
+    source = as_source(source)
     if comm is not None:
         device = seat_in(team_on(comm), device)
     options: Options = {
@@ -70,12 +80,12 @@ def load(
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(source, str) and source.lower() in SCENES:
         return load_scene(source, SCENES[source.lower()], given, device, path)
-    if ending(source) == ".toml":
+    if not isinstance(source, Content) and ending(source) == ".toml":
         return load_scene(source, sand_scene(source), given, device, path)
-    if ending(source) not in READERS:
+    if kind_of(source) not in READERS:
         return load_pattern(source, given, device, path)
 
-    world = READERS[ending(source)](source, given, device, path)
+    world = READERS[kind_of(source)](source, given, device, path)
     actual = dict([world.dynamics.rule.option]) | {
         "size": (world.width, world.height),
         "seed": world.seed,
@@ -102,7 +112,7 @@ def load_scene(
     return scene.build(Request(device=device, path=path, **{"seed": 0, "size": None, **given}))
 
 
-def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
+def check_named(source: FileName, device: DeviceChoice) -> None:
     name = os.fspath(source)
     if not is_pattern_name(source) and not os.path.exists(name) and not ending(name):
         hint = suggestion(name, [*SCENES, *LIBRARY], otherwise="see `gpuca list`")
@@ -113,15 +123,20 @@ def load_pattern(source: FileName, given: Options, device: DeviceChoice, path: s
         raise ValueError(f"{name!r} is not a scene, a pattern or a file: {hint}")
     if name == "-" and find_seat(device).team.size > 1:
         raise ValueError("standard input is not supported on several ranks: name a file")
+
+
+def load_pattern(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
+    if not isinstance(source, Content):
+        check_named(source, device)
     for option in given.keys() & {"density", "materials"}:
-        raise ValueError(f"{name} takes no {option}")
+        raise ValueError(f"{source} takes no {option}")
     pattern = find_pattern(source, parse_rule(given["rule"]) if "rule" in given else None)
     return world_of(
         pattern, given.get("size"), given.get("boundary"), given.get("seed", 0), device, path
     )
 
 
-def load_array(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
+def load_array(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
     """Unless it is told, sand if it has one of classic sand's states but 0. Otherwise Life."""
     array = read_npy(source)
     parse_rule(given.get("rule", "Life"))  # a fault in it is not the file's
@@ -142,14 +157,16 @@ def load_array(source: FileName, given: Options, device: DeviceChoice, path: str
         ) from None
 
 
-def load_picture(source: FileName, given: Options, device: DeviceChoice, path: str | None) -> World:
+def load_picture(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
     """The world that gpuca drew, if it did and no other rule is asked for; else a painted one."""
     image, text = read_png(source, given.get("size"))
-    label, asked = Label.read(text, source) if text else None, rule_asked(given)
+    label, asked = Label.read(text, str(source)) if text else None, rule_asked(given)
     if label and asked not in (None, label.dynamics.rule):
         label = None
     rule = asked or (label.dynamics.rule if label else SandRule(built_in("elements")))
-    cells = painted_cells(image, source, rule, label, given.get("size"), insisted=asked is not None)
+    cells = painted_cells(
+        image, str(source), rule, label, given.get("size"), insisted=asked is not None
+    )
 
     if label and label.region[2:] == cells.shape[::-1]:
         dynamics = replace(label.dynamics, seed=given.get("seed", label.dynamics.seed))
@@ -179,10 +196,10 @@ def world_from(cells: ArrayLike, given: Options, device: DeviceChoice, path: str
 
 
 def load_snapshot(
-    source: FileName, given: Options, device: DeviceChoice, path: str | None
+    source: Readable, given: Options, device: DeviceChoice, path: str | None
 ) -> World:
-    with open(source, "rb") as file:
-        reader = SnapshotReader(file, source)
+    with opened(source) as file:
+        reader = SnapshotReader(file, str(source))
         header = reader.header
         kind = kind_for(header.dynamics.rule)
         # An empty unbounded world still needs some storage.

@@ -12,6 +12,9 @@ from gpuca.base.files import FileName
 from gpuca.base.geometry import Box, Region, Size, centred, world_size
 from gpuca.engines.starting import start_engine
 from gpuca.formats.patterns.pattern import Notes
+from gpuca.formats.patterns.rle import write_rle
+from gpuca.formats.patterns.text import decoded
+from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.gl.discovery import DeviceChoice
@@ -141,6 +144,11 @@ class World(Board):
         for option in saving.options_unused(path, look):
             raise ValueError(f"{path}: this kind of file takes no {option}")
         saving.save(self, path, look)
+
+    def to_rle(self, region: Box | None = None) -> str:
+        """The text that `save` puts in an .rle file, and that `gpuca.load` takes."""
+        check_notation("RLE", self.dynamics.rule)
+        return decoded(b"".join(write_rle(saving.pattern_of(self, region))))
 
     def record(
         self,

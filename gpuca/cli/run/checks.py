@@ -18,6 +18,11 @@ def look_of(arguments: Namespace) -> Look:
     return Look(arguments.scale, arguments.fit, arguments.region, arguments.palette)
 
 
+def options_used(arguments: Namespace) -> set[str]:
+    used = {option for path in arguments.output for option in saving.options_for(path)}
+    return used | {"region"} if arguments.piped else used
+
+
 def check_outputs(arguments: Namespace, team: Team) -> None:
     endings = saving.ENDINGS + recording.ENDINGS
     for path in arguments.output:
@@ -27,7 +32,9 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
         raise ValueError(f"{arguments.stats}: the statistics must end in .csv")
     if (arguments.resume or arguments.checkpoint_every) and not snapshots_of(arguments):
         raise ValueError("--checkpoint-every and --resume need a snapshot: add -o state.npz")
-    if arguments.region and not any(map(saving.options_for, arguments.output)):
+    if arguments.piped and arguments.json:
+        raise ValueError("-o - and --json both need standard output: write the pattern to a file")
+    if arguments.region and "region" not in options_used(arguments):
         raise ValueError(
             "--region needs a picture, a recording, a pattern or an array to write: "
             "snapshots, statistics and the checksum are of the whole world"
@@ -45,7 +52,7 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
 def note_idle_options(arguments: Namespace, has_periods: bool) -> None:
     """They change no result, so the run goes on."""
     outputs = arguments.output
-    used = {option for path in outputs for option in saving.options_for(path)}
+    used = options_used(arguments)
     needs = {
         option: "a picture or a recording"
         for option in look_of(arguments).given()

@@ -12,6 +12,7 @@ from gpuca.cli.messages import say
 from gpuca.cli.options import SOURCE_HELP, Once, add_world_options, at_least, size, world_options
 from gpuca.cli.run.checks import check_outputs
 from gpuca.cli.run.journal import Journal, command_of, find_checkpoint, snapshots_of, source_digest
+from gpuca.cli.run.piping import AddOutput
 from gpuca.cli.run.runner import Runner
 from gpuca.cli.statuses import Exit
 from gpuca.cluster.mpi import whole_job
@@ -50,9 +51,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("outputs").add_argument
     kinds = (
-        ".rle, .cells, .lif, .png, .npy, .npz, .gif, .mp4, .webm, or frames as in frame-%%04d.png"
+        ".rle, .cells, .lif, .png, .npy, .npz, .gif, .mp4, .webm, frames as in frame-%%04d.png, "
+        "or - for RLE on standard output; repeatable"
     )
-    add("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
+    add("-o", "--output", action=AddOutput, default=[], metavar="FILE", help=kinds)
+    parser.set_defaults(piped=False)
     add(
         "--stats", action=Once, metavar="FILE.csv", help="population, state counts and bounding box"
     )
@@ -82,7 +85,9 @@ def execute(arguments: Namespace) -> int:
     runner.run()
     result = result_of(runner, arguments)
     report = json.dumps(result) if arguments.json else summary(result)
-    if team.leads and runner.stop.exit:
+    if team.leads and arguments.piped:
+        say(report, sys.stderr)
+    elif team.leads and runner.stop.exit:
         say(report, sys.stdout)
     elif team.leads:
         print(report)

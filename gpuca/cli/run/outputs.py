@@ -9,11 +9,13 @@ from pathlib import Path
 
 from gpuca import DeviceError, World
 from gpuca.base.files import KeptElsewhere, unused_name
+from gpuca.cli.run import piping
 from gpuca.cli.run.checks import look_of
 from gpuca.cli.run.journal import Journal, snapshots_of
 from gpuca.cli.run.movies import RecordingFile, check_earlier_part
 from gpuca.cli.run.statistics import StatisticsFile
 from gpuca.cluster.team import SHARED_ERRORS
+from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
 from gpuca.worlds import recording, saving
 
@@ -43,6 +45,9 @@ class Outputs:
         world.region(arguments.region)
         for path in stills:
             saving.check(world, path, self._look)
+        self._piped = arguments.piped
+        if self._piped:
+            check_notation(piping.NAME, world.dynamics.rule)
 
         now, self._sampled = world.generation, -1
         resumed = now > journal.start
@@ -109,6 +114,10 @@ class Outputs:
                 self.written.append(stream.path)
         for path in self._stills:
             self._save(path)
+        if self._piped:
+            with self._attempting(piping.NAME):
+                piping.pipe(self._world, self._look.region)
+                self.written.append(piping.NAME)
         self._save_snapshots(complete and not self.failures)
         self._keep_world()
 
@@ -130,7 +139,8 @@ class Outputs:
 
     def _keep_world(self) -> None:
         """If an output is lost and no snapshot has the world, one is added."""
-        lost = [path for path, e in self.failures.items() if not isinstance(e, KeptElsewhere)]
+        harmless = KeptElsewhere | BrokenPipeError  # a reader such as `head` has all it wants
+        lost = [path for path, error in self.failures.items() if not isinstance(error, harmless)]
         if not lost or any(path in self.written or path not in lost for path in self._snapshots):
             return
         stem = f"{Path(lost[0]).stem.replace('%', '')}-at-{self._world.generation}"

@@ -4,28 +4,49 @@ import io
 import os
 import re
 import sys
+from typing import IO, TYPE_CHECKING
 
-from gpuca.base.files import FileName
+from gpuca.formats.contents import Content, Readable, opened
 from gpuca.formats.patterns.library import ALIASES, LIBRARY
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.reading import read_pattern
 from gpuca.rules.families import RuleSpec, bare
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
 BY_NAME = {bare(name): ALIASES.get(name, name) for name in [*LIBRARY, *ALIASES]}
+TEXT = re.compile(r"[\r\n]|!\s*$|^\s*x\s*=\s*\d+\s*,|^[\dbo]*\$[\dbo$]*$")
+"""Several lines, or the end, the header or the rows of RLE."""
+
+Source = Readable | IO[str] | IO[bytes]
 
 
-def is_pattern_name(source: FileName) -> bool:
+def is_pattern_name(source: Readable) -> bool:
     """Whether it stands for a pattern with no file of that name."""
     return isinstance(source, str) and (
         source == "-" or bare(source) in BY_NAME or bool(re.fullmatch(r"x[spq]\d+_\w+", source))
     )
 
 
-def find_pattern(source: FileName, rule: RuleSpec | None = None) -> Pattern:
+def as_source(source: Source) -> Readable:
+    """Reads an open file, and tells a pattern's text from a name."""
+    if isinstance(source, str) and TEXT.search(source) and not is_pattern_name(source):
+        return source if os.path.lexists(source) else Content.of("the text", source)
+    if isinstance(source, str | os.PathLike | Content):
+        return source
+    return Content.read(source)
+
+
+def is_source(source: object) -> "TypeIs[Source]":
+    return isinstance(source, str | os.PathLike | Content) or hasattr(source, "read")
+
+
+def find_pattern(source: Readable, rule: RuleSpec | None = None) -> Pattern:
     """`-` is standard input. A name in the library comes before a file of that name."""
-    name = os.fspath(source)
+    name = str(source) if isinstance(source, Content) else os.fspath(source)
     if not is_pattern_name(source):
-        with open(source, "rb") as file:
+        with opened(source) as file:
             return read_pattern(file, name, rule)
     if name == "-":
         return read_pattern(sys.stdin.buffer, "standard input", rule)

@@ -29,9 +29,13 @@ def format_of(path: FileName) -> str:
     return ending(Path(path).stem if ending(path) == ".gz" else path)
 
 
-def check_lossless(path: FileName, rule: Rule, notes: Notes) -> None:
+def check_notation(path: FileName, rule: Rule) -> None:
     if not rule.has_notation:
         raise ValueError(f"{path}: a pattern file cannot hold {rule.family}: use .npz")
+
+
+def check_lossless(path: FileName, rule: Rule, notes: Notes) -> None:
+    check_notation(path, rule)
     if format_of(path) != ".rle" and (rule.name != "B3/S23" or notes.names_grid):
         lost = "the bounded grid" if rule.name == "B3/S23" else f"the rule {rule.name}"
         lost += " and its states" if len(rule.states) > 2 else ""

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gpuca.base.errors import FileFormatError, TooLargeError
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import MAX_PIXELS, Size
+from gpuca.formats.contents import Readable, opened
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,11 +32,11 @@ def write_png(file: IO[bytes], rgb: NDArray[np.uint8], label: str = "") -> None:
     Image.fromarray(rgb).save(file, "PNG", compress_level=3, pnginfo=texts)
 
 
-def read_png(path: FileName, size: Size | None) -> tuple["Image", str]:
+def read_png(path: Readable, size: Size | None) -> tuple["Image", str]:
     """The picture, and its label if it has one. `size` is what it will be scaled to."""
     from PIL import PngImagePlugin
 
-    with open(path, "rb") as file:
+    with opened(path) as file:
         try:
             image = PngImagePlugin.PngImageFile(file)
             if max(image.width * image.height, math.prod(size or ())) > MAX_PIXELS:
