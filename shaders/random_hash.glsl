@@ -2,13 +2,11 @@
 
 const uint multipliers[2] = uint[](MULTIPLIERS);
 
-uint salted_scramble(uint word, uint salt) {
+uint scramble(uint word) {
     word = (word ^ (word >> 16)) * multipliers[0];
-    word = (word ^ (word >> 15) ^ salt) * multipliers[1];
+    word = (word ^ (word >> 15)) * multipliers[1];
     return word ^ (word >> 16);
 }
-
-uint scramble(uint word) { return salted_scramble(word, 0u); }
 
 // 32 fair coins.
 uint random_word(uvec2 key, int x, int y) {

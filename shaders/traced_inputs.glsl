@@ -56,55 +56,67 @@ Bits generation_digit(int step, int place) {
     return everywhere(((place < 32 ? low : high) >> (place & 31) & 1u) != 0u);
 }
 
-// As in `own_fractions` of gpuca/rules/randomness.py.
-uvec2 stream_of(uvec2 key, int k, int y) {
-    uint across = scramble(key.x + uint(source_run(k)));
-    return uvec2(scramble(across + scramble(key.y + uint(on_torus(y, world_size.y)))), across);
+// A run's next 32 coins, and a spare word: see `own_fractions` in gpuca/rules/randomness.py.
+uvec2 first_coins(uvec2 key, int k, int y, int toss) {
+    uint down = scramble(key.y + uint(on_torus(y, world_size.y)));
+    uint coins = scramble(scramble(key.x + uint(source_run(k))) + down + uint(toss) * TOSS_STEP);
+    return uvec2(coins, scramble(coins + down));
 }
 
-uint coins_in(uvec2 stream, int number) {
-    return salted_scramble(stream.x + uint(number) * COIN_STEP, stream.y);
+uvec2 next_coins(uvec2 coins) {
+    return uvec2(coins.y * COIN_MULTIPLIER, turned(coins.y - coins.x, COIN_TURN));
 }
 
-Bits coins_of(uvec2 key, int y, int number) {
-    Runs runs;
-    for (int k = 0; k < SOURCES; k++) runs.run[k] = coins_in(stream_of(key, k, y), number);
-    return ring_of(runs);
+#if DIGITS
+// The first binary digits of every cell's fraction, for a circuit to work on.
+void spell(uvec2 key, int y, int toss, out Bits digits[DIGITS]) {
+    uvec2 coins[SOURCES];
+    for (int k = 0; k < SOURCES; k++) coins[k] = first_coins(key, k, y, toss);
+    for (int d = 0; d < DIGITS; d++) {
+        Runs runs;
+        for (int k = 0; k < SOURCES; k++) {
+            runs.run[k] = coins[k].x;
+            coins[k] = next_coins(coins[k]);
+        }
+        digits[d] = ring_of(runs);
+    }
 }
+#endif
 
 #if ODDS
 uniform uvec2 odds[ODDS];  // each is a threshold's binary digits, and whether all cells are below it
 const int toss_of[ODDS] = int[](TOSS_OF);
 
+// In a single generation, a halo's luck matters only if it SPREADS along the row.
+bool matters(int k) { return DEPTH > 1 || SPREADS != 0 || (k >= 1 && k <= RUNS); }
+
 // Finds the cells whose coins spell less than each of a toss's odds. A cell's coins are compared
 // from the first, and half of the cells that are still tied are settled by each.
 void toss(uvec2 key, int y, int number, inout Bits wins[ODDS]) {
-    uvec2 streams[SOURCES];
+    uvec2 coins[SOURCES];
     Runs below[ODDS], tied[ODDS];
     for (int k = 0; k < SOURCES; k++) {
-        streams[k] = stream_of(key, k, y);
+        coins[k] = first_coins(key, k, y, number);
         for (int o = 0; o < ODDS; o++) {
             below[o].run[k] = -odds[o].y;
-            tied[o].run[k] = odds[o].x != 0u ? ~0u : 0u;
+            tied[o].run[k] = matters(k) && odds[o].x != 0u ? ~0u : 0u;
         }
     }
     int first = 0;
     uint left;
     do {
         left = 0u;
-        for (int k = 0; k < SOURCES; k++) {
-            uint coins[COINS_A_TURN];
+        for (int k = 0; k < SOURCES; k++)
             for (int c = 0; c < COINS_A_TURN; c++) {
-                coins[c] = coins_in(streams[k], COINS * number + first + c);
                 for (int o = 0; o < ODDS; o++) {
-                    if (toss_of[o] != number) continue;
+                    if (toss_of[o] != number || !matters(k)) continue;
                     uint digit = uint(int(odds[o].x << (first + c)) >> 31);
-                    below[o].run[k] |= tied[o].run[k] & digit & ~coins[c];
-                    tied[o].run[k] &= ~(digit ^ coins[c]);
+                    below[o].run[k] |= tied[o].run[k] & digit & ~coins[k].x;
+                    tied[o].run[k] &= ~(digit ^ coins[k].x);
                     if (c == COINS_A_TURN - 1) left |= tied[o].run[k];
                 }
+                coins[k] = next_coins(coins[k]);
             }
-        }
         first += COINS_A_TURN;
     } while (left != 0u && first < COINS);
     for (int o = 0; o < ODDS; o++)

@@ -6,7 +6,7 @@ it works. It is as large as can be, so that little but the cells and what rows s
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from gpuca.circuits.circuit import MOVE, Circuit
@@ -70,6 +70,14 @@ class Schedule:
                 elif use.wire in self.gates:
                     ready = self.phases[use.wire] + (gate.sign == MOVE)
                     self.phases[name] = max(self.phases[name], ready)
+
+    def shifts_any(self, wires: Iterable[str]) -> bool:
+        """Whether one of them has an effect on other cells of its row."""
+        affected = {*wires}
+        for name, gate in self.gates.items():
+            if any(use.wire in affected for use in gate.uses):
+                affected.add(name)
+        return any(gate.east for name, gate in self.gates.items() if name in affected)
 
     def delay(self, user: str, use: Use) -> int:
         return 0 if use.wire in CONSTANTS else self.lags[user] + use.down - self.lags[use.wire]

@@ -5,7 +5,6 @@ first three to a 64-bit key; shaders/random_hash.glsl hashes that with the posit
 """
 
 from enum import IntEnum
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,7 +25,7 @@ FIRST_RUN = 4
 """Runs are hashed as if they were this far east, which leaves places for coins of whole rows."""
 RUN_SLOTS = 8
 """A checksum hashes plane p of run r at RUN_SLOTS * r + p."""
-COIN_STEP = 0x9E3779B9
+TOSS_STEP, COIN_MULTIPLIER, COIN_TURN = 0x9E3779B9, np.uint32(0xC61D672B), 13
 FRACTION_BITS = 27
 TURN_ORDER = (
     17, 3, 26, 9, 22, 0, 13, 30, 19, 6, 11, 28, 24, 2, 15, 20,
@@ -63,10 +62,10 @@ def keys(seed: ArrayLike, purpose: Purpose, first: int, count: int) -> NDArray[n
     return hash64(seed, purpose, numbers)[..., None].astype("<u8").view("<u4")
 
 
-def scramble(words: NDArray[np.uint32], salt: NDArray[np.uint32] | int = 0) -> NDArray[np.uint32]:
-    """A well-mixed permutation of 32-bit words, and another for each salt."""
+def scramble(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """A well-mixed permutation of 32-bit words."""
     words = (words ^ (words >> np.uint32(16))) * MULTIPLIERS[0]
-    words = (words ^ (words >> np.uint32(15)) ^ np.uint32(salt)) * MULTIPLIERS[1]
+    words = (words ^ (words >> np.uint32(15))) * MULTIPLIERS[1]
     return words ^ (words >> np.uint32(16))
 
 
@@ -116,14 +115,19 @@ def own_fractions(
 ) -> NDArray[np.uint32]:
     """Like `fractions`, but each cell's is independent: every binary digit is a coin of its own.
 
-    Runs whose hashes collide would share all their coins, but for the salt.
+    A run's coins come from a small generator, which two hashes start. It has the form of Mark
+    Overton's RomuDuoJr, and takes three operations for 32 coins, where a hash takes nine.
     """
     runs, run_of = np.unique(x >> 5, return_inverse=True)
-    streams, salt = random_words(key, runs, y), scatter(key[0], runs)
-    fraction: NDArray[Any] = np.zeros(np.broadcast(x, y).shape, np.uint32)
-    for number in range(32 * toss, 32 * toss + 32):
-        words = scramble(streams + np.uint32(number * COIN_STEP % 2**32), salt)
-        fraction = fraction << 1 | words[..., run_of] >> (x & 31).astype(np.uint32) & 1
+    down = scatter(key[1], y)
+    coins = scramble(scatter(key[0], runs) + down + np.uint32(toss * TOSS_STEP % 2**32))
+    spare = scramble(coins + down)
+    fraction = np.zeros(np.broadcast(x, y).shape, np.uint32)
+    for _ in range(32):
+        fraction <<= 1
+        fraction |= coins[..., run_of] >> (x & 31).astype(np.uint32) & 1
+        coins, spare = spare * COIN_MULTIPLIER, spare - coins
+        spare = spare << np.uint32(COIN_TURN) | spare >> np.uint32(32 - COIN_TURN)
     return fraction
 
 

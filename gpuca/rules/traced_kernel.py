@@ -5,19 +5,19 @@ import numpy as np
 from gpuca.circuits.circuit import MOVE, Circuit
 from gpuca.circuits.stages import Schedule, glsl_of
 from gpuca.rules.kernel import Kernel
-from gpuca.rules.randomness import COIN_STEP
-from gpuca.tracing.wiring import COINS, Odds, Wiring
+from gpuca.rules.randomness import COIN_MULTIPLIER, COIN_TURN, TOSS_STEP
+from gpuca.tracing.wiring import COINS, MOST_TOSSES, Odds, Wiring
 
 COINS_A_TURN = 4
 """Of the loop that settles a toss. It seldom takes more than `USUAL_TURNS`."""
-USUAL_TURNS, HASH_GATES = 4, 10
+USUAL_TURNS, COIN_GATES = 4, 7
 
 INPUTS = {
     "cells": "fed.plane[{place}]",
     "x": "x_digit({place})",
     "y": "y_digit(y - ({lag}), {place})",
     "generation": "generation_digit(step, {place})",
-    "coins": "coins_of(key, y - ({lag}), {place})",
+    "coins": "digits{toss}[{digit}]",
     "wins": "wins[{place}]",
 }
 """See shaders/traced_inputs.glsl."""
@@ -36,14 +36,18 @@ def traced_kernel(wiring: Wiring) -> Kernel:
         "TOSS_OF": tuple(one.toss for one in odds),
         "COINS": COINS,
         "COINS_A_TURN": COINS_A_TURN,
-        "COIN_STEP": f"{COIN_STEP}u",
+        "DIGITS": 1 + max((place % COINS for place in used.get("coins", ())), default=-1),
+        "SPREADS": schedule.shifts_any([f"wins{place}" for place in range(len(odds))]),
+        "TOSS_STEP": f"{TOSS_STEP}u",
+        "COIN_MULTIPLIER": f"{COIN_MULTIPLIER}u",
+        "COIN_TURN": f"{COIN_TURN}u",
     }
     repeats = not coins and max(wiring.reach) <= 1 and used.get("generation", [0]) == [0]
     if not repeats:
         defines["RESTLESS"] = stage_of(wiring.restless, lag, ())[1]
     return Kernel(
         "traced_stage.glsl",
-        max(1, wiring.circuit.gates + 2 * shifts + HASH_GATES * coins),
+        max(1, wiring.circuit.gates + 2 * shifts + COIN_GATES * coins),
         defines,
         uniforms={"odds": np.array([one.threshold for one in odds], "<u8").tobytes()},
         keeps=max(0, schedule.delays.total() - len(schedule.results)),
@@ -55,12 +59,18 @@ def traced_kernel(wiring: Wiring) -> Kernel:
 
 
 def stage_of(circuit: Circuit, lag: int, odds: tuple[Odds, ...]) -> tuple[Schedule, str]:
-    toss_of = {f"wins{place}": one.toss for place, one in enumerate(odds)}
-    schedule = Schedule(circuit, lag, toss_of)
-    lags = {toss: schedule.lags[wire] for wire, toss in toss_of.items()}
+    """The inputs that come from one toss are worked out by one call."""
+    calls = {f"wins{place}": ("toss", one.toss) for place, one in enumerate(odds)}
+    calls |= {f"coins{place}": ("spell", place // COINS) for place in range(COINS * MOST_TOSSES)}
+    schedule = Schedule(circuit, lag, calls)
+    lags = {calls[wire]: schedule.lags[wire] for wire in schedule.inputs if wire in calls}
     preamble = ["Bits wins[ODDS];"] * bool(odds)
-    preamble += [f"toss(key, y - ({lag}), {toss}, wins);" for toss, lag in lags.items()]
+    for (function, toss), behind in lags.items():
+        results = "wins" if function == "toss" else f"digits{toss}"
+        preamble += [f"Bits {results}[DIGITS];"] * (function == "spell")
+        preamble.append(f"{function}(key, y - ({behind}), {toss}, {results});")
     for wire, (name, place) in schedule.inputs.items():
-        value = INPUTS[name].format(place=place, lag=schedule.lags[wire])
+        toss, digit = divmod(place, COINS)
+        value = INPUTS[name].format(place=place, lag=schedule.lags[wire], toss=toss, digit=digit)
         preamble.append(f"Bits {wire} = {value};")
     return schedule, glsl_of(schedule, preamble)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import gpuca
-from gpuca.rules.randomness import Purpose, hash64, keys, random_words
+from gpuca.rules.randomness import Purpose, hash64, keys, own_fractions, random_words
 
 pytestmark = pytest.mark.quick
 
@@ -41,3 +41,21 @@ def test_a_soup_does_not_resemble_itself_shifted():
     coins = 2.0 * gpuca.load("life", (512, 512)).to_numpy() - 1
     overlaps = np.fft.ifft2(abs(np.fft.fft2(coins)) ** 2).real.ravel()
     assert abs(overlaps[1:]).max() / 512 < 7
+
+
+def many_fractions():
+    """(runs, 32)."""
+    key = keys(1, Purpose.STEP, 0, 1)[0]
+    return own_fractions(key, 0, np.arange(1024), np.arange(512)[:, None]).reshape(-1, 32)
+
+
+def test_no_two_coins_of_a_run_go_together():
+    coins = 2 * np.unpackbits(many_fractions().view(np.uint8), axis=1).astype(np.float32) - 1
+    together = np.triu(coins.T @ coins, 1) / len(coins) ** 0.5
+    assert abs(together).max() < 5.5
+
+
+def test_each_cell_of_a_run_has_even_odds_of_every_byte():
+    for numbers in many_fractions().view(np.uint8).T:
+        counts = np.bincount(numbers, minlength=256)
+        assert abs(((counts - counts.mean()) ** 2).sum() / counts.mean() - 255) < 5 * 510**0.5
