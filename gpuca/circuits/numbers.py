@@ -12,12 +12,17 @@ Term = tuple[Wire, int]
 """A wire, and what it adds where it is set."""
 
 
+def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """A set's order would go by addresses, and a function must give the same circuit each time."""
+    return tuple(sorted(terms, key=lambda term: term[0].serial))
+
+
 @dataclass(frozen=True)
 class Number:
     """A constant and some terms. They are added up all at once, when digits are wanted."""
 
     constant: int
-    terms: frozenset[Term]
+    terms: tuple[Term, ...]
     """Each adds something above 0, so the constant is the floor."""
     least: int
     most: int
@@ -31,12 +36,12 @@ class Number:
             weights[wire] += weight
         del weights[NONE]
         constant += sum(weight for weight in weights.values() if weight < 0)
-        rising = frozenset((w if n > 0 else ~w, abs(n)) for w, n in weights.items() if n)
+        rising = in_order((w if n > 0 else ~w, abs(n)) for w, n in weights.items() if n)
         return cls(constant, rising, constant, constant + sum(weight for _, weight in rising))
 
     @classmethod
     def always(cls, value: int) -> "Number":
-        return cls(value, frozenset(), value, value)
+        return cls(value, (), value, value)
 
     @classmethod
     def spelled(cls, digits: Wires, signed: bool = False) -> "Number":
@@ -80,7 +85,7 @@ class Number:
         return [*own, *[own[-1] if self.least < 0 else NONE] * count][:count]
 
     def moved(self, down: int, east: int) -> "Number":
-        return replace(self, terms=frozenset((w.moved(down, east), n) for w, n in self.terms))
+        return replace(self, terms=in_order((w.moved(down, east), n) for w, n in self.terms))
 
     def __add__(self, other: "Number") -> "Number":
         total = Number.sum([*self.terms, *other.terms], self.constant + other.constant)
