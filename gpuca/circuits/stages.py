@@ -2,7 +2,8 @@
 
 A move along a row is a shift of the ring (shaders/cells_row.glsl). A move across rows is a delay:
 the wire is kept from an earlier row. Each gate has a lag, which is how many rows behind the newest
-it works. It is as large as can be, so that little but the cells and what rows share is kept.
+it works. Working late keeps little but the cells and what rows share. Working early keeps only
+what is on its way to another row. Which is less depends on the circuit.
 """
 
 from collections import Counter, defaultdict
@@ -17,6 +18,7 @@ CONSTANTS = "NONE", "ALL"
 class Use(NamedTuple):
     wire: str
     down: int = 0
+    inverted: bool = False
 
 
 class Gate(NamedTuple):
@@ -25,39 +27,48 @@ class Gate(NamedTuple):
     east: int = 0
 
 
+def gates_of(circuit: Circuit, inputs: Iterable[str]) -> dict[str, Gate]:
+    """By name, each after those that it uses. The last are the results, which have no sign."""
+    gates, uses = {}, [*map(Use, (*CONSTANTS, *inputs))]
+    for sign, sources, (down, east) in circuit.nodes:
+        first = uses[sources[0]]
+        if sign == "~":
+            uses.append(first._replace(inverted=not first.inverted))
+        elif sign != MOVE:
+            gates[name := f"wire{len(uses)}"] = Gate(sign, tuple(uses[one] for one in sources))
+            uses.append(Use(name))
+        elif east:
+            name = f"{first.wire}_{'east' if east > 0 else 'west'}{abs(east)}"
+            gates[name] = Gate(MOVE, (Use(first.wire),), east)
+            uses.append(first._replace(wire=name, down=down))
+        else:
+            uses.append(first._replace(down=down))
+    assert isinstance(circuit.result, tuple)
+    return gates | {f"result{p}": Gate("", (uses[end],)) for p, end in enumerate(circuit.result)}
+
+
 class Schedule:
     """The circuit's first input is the cells, which are fed. The others can be had at any lag."""
 
-    def __init__(self, circuit: Circuit, lag: int, together: Mapping[str, object]) -> None:
+    def __init__(
+        self, circuit: Circuit, lag: int, together: Mapping[str, object], early: bool
+    ) -> None:
         """Inputs that have the same value in `together` get the same lag."""
-        self.inputs = {f"{n}{i}": (n, i) for n, width in circuit.inputs for i in range(width or 0)}
-        self.gates: dict[str, Gate] = {}
-        uses = [*map(Use, (*CONSTANTS, *self.inputs))]
-        for sign, sources, (down, east) in circuit.nodes:
-            name = f"wire{len(uses)}"
-            if sign != MOVE:
-                self.gates[name] = Gate(sign, tuple(uses[source] for source in sources))
-            elif east:
-                name = f"{uses[sources[0]].wire}_{'east' if east > 0 else 'west'}{abs(east)}"
-                self.gates[name] = Gate(MOVE, (uses[sources[0]],), east)
-            else:
-                name = uses[sources[0]].wire
-            uses.append(Use(name, down))
-        assert isinstance(circuit.result, tuple)
-        results = {f"result{p}": Gate("", (uses[end],)) for p, end in enumerate(circuit.result)}
-        self.gates |= results
-        self.results = [*results]
+        inputs = {f"{n}{i}": (n, i) for n, width in circuit.inputs for i in range(width or 0)}
+        self.gates = gates_of(circuit, inputs)
+        self.results = [name for name, gate in self.gates.items() if not gate.sign]
+        fed = [wire for wire, (name, _) in inputs.items() if name == circuit.inputs[0].name]
 
-        self.lags = dict.fromkeys(results, lag)
+        self.lags = self._earliest(fed) if early else dict.fromkeys(fed, 0)
+        self.lags |= dict.fromkeys(self.results, lag)
         for name, gate in reversed(self.gates.items()):
-            for wire, down in gate.uses:
-                latest = self.lags[name] + down
-                self.lags[wire] = min(latest, self.lags.get(wire, latest))
-        self.inputs = {wire: its for wire, its in self.inputs.items() if wire in self.lags}
-        for wire, (name, _) in self.inputs.items():
-            group = [w for w in self.inputs if together.get(w, w) == together.get(wire, wire)]
-            fed = name == circuit.inputs[0].name
-            self.lags[wire] = 0 if fed else min(self.lags[one] for one in group)
+            for use in gate.uses:
+                latest = self.lags[name] + use.down
+                self.lags[use.wire] = min(latest, self.lags.get(use.wire, latest))
+        self.inputs = {wire: its for wire, its in inputs.items() if wire in self.lags}
+        for wire in self.inputs.keys() & together.keys():
+            group = (other for other in self.inputs if together.get(other) == together[wire])
+            self.lags[wire] = min(self.lags[other] for other in group)
 
         self.delays: Counter[str] = Counter()
         """For how many rows each wire is kept."""
@@ -71,13 +82,23 @@ class Schedule:
                     ready = self.phases[use.wire] + (gate.sign == MOVE)
                     self.phases[name] = max(self.phases[name], ready)
 
-    def shifts_any(self, wires: Iterable[str]) -> bool:
-        """Whether one of them has an effect on other cells of its row."""
+    def _earliest(self, fed: list[str]) -> dict[str, int]:
+        """The least lags of the wires that depend on those."""
+        lags: dict[str, int] = defaultdict(int)
+        for name, gate in self.gates.items():
+            lags[name] = max(lags[use.wire] - use.down for use in gate.uses)
+        return {name: lags[name] for name in self._affected_by(fed)}
+
+    def _affected_by(self, wires: Iterable[str]) -> set[str]:
         affected = {*wires}
         for name, gate in self.gates.items():
             if any(use.wire in affected for use in gate.uses):
                 affected.add(name)
-        return any(gate.east for name, gate in self.gates.items() if name in affected)
+        return affected
+
+    def shifts_any(self, wires: Iterable[str]) -> bool:
+        """Whether one of them has an effect on other cells of its row."""
+        return any(self.gates[name].east for name in self._affected_by(wires) & self.gates.keys())
 
     def delay(self, user: str, use: Use) -> int:
         return 0 if use.wire in CONSTANTS else self.lags[user] + use.down - self.lags[use.wire]
@@ -95,9 +116,10 @@ def glsl_of(schedule: Schedule, preamble: list[str]) -> str:
     } - {*CONSTANTS}
 
     def word(user: str, use: Use, index: str = "i") -> str:
+        wire = "~" * use.inverted + use.wire
         if delay := schedule.delay(user, use):
-            return f"kept.{use.wire}_{delay}.word[{index}]"
-        return f"{use.wire}.word[{index}]" if use.wire in whole else use.wire
+            return "~" * use.inverted + f"kept.{use.wire}_{delay}.word[{index}]"
+        return f"{wire}.word[{index}]" if use.wire in whole else wire
 
     def statement(name: str) -> str:
         sign, uses, east = gates[name]

@@ -62,7 +62,8 @@ def stage_of(circuit: Circuit, lag: int, odds: tuple[Odds, ...]) -> tuple[Schedu
     """The inputs that come from one toss are worked out by one call."""
     calls = {f"wins{place}": ("toss", one.toss) for place, one in enumerate(odds)}
     calls |= {f"coins{place}": ("spell", place // COINS) for place in range(COINS * MOST_TOSSES)}
-    schedule = Schedule(circuit, lag, calls)
+    schedules = (Schedule(circuit, lag, calls, early) for early in (False, True))
+    schedule = min(schedules, key=lambda schedule: schedule.delays.total())
     lags = {calls[wire]: schedule.lags[wire] for wire in schedule.inputs if wire in calls}
     preamble = ["Bits wins[ODDS];"] * bool(odds)
     for (function, toss), behind in lags.items():
