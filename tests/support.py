@@ -1,6 +1,7 @@
 """Seeded grids, and the ways in which tests run gpuca."""
 
 import os
+import runpy
 import subprocess
 import sys
 import textwrap
@@ -87,3 +88,20 @@ def digits(numbers, count):
 
 def number(digits):
     return sum(digit.astype(int) << place for place, digit in enumerate(digits))
+
+
+MOULD = """
+import numpy as np
+import gpuca
+
+@gpuca.rule(states=["bare", "young", "old"], colours=["black", "green", "orange"])
+def mould(cells, rng, spores=0.1):
+    near = np.roll(cells, 1, 0) + np.roll(cells, -2, 1)
+    return (near + (rng.random(cells.shape) < spores)) % 3
+"""
+
+
+def mould(file="mould.py"):
+    """Writes a random rule of three states to a file, and returns that rule."""
+    Path(file).write_text(MOULD)
+    return runpy.run_path(file)["mould"]

@@ -74,8 +74,10 @@ def suggestion(word: str, choices: Collection[str], otherwise: str = "") -> str:
 
 
 def grid(cells: ArrayLike, axes: tuple[str, ...] = ("height", "width")) -> Numbers:
-    """`cells` as an array with those axes, not copied if it is one already."""
+    """`cells` as an array with those axes, not copied if it is one already. A row is a world."""
     array = np.asarray(cells)
+    if array.ndim == 1 and len(axes) == 2:
+        array = array[None]
     if array.ndim != len(axes) or array.size == 0:
         shape, least = ", ".join(axes), "x".join("1" * len(axes))
         raise ValueError(f"cells must have a shape ({shape}) from {least} up, not {array.shape}")

@@ -37,7 +37,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> Parser:
-    parser = Parser(prog="gpuca", description="Life and falling sand on the GPU.")
+    parser = Parser(
+        prog="gpuca", description="Life, falling sand and your own cellular automata on the GPU."
+    )
     parser.add_argument("--version", action="version", version=f"gpuca {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, module in COMMANDS.items():

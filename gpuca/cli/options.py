@@ -62,7 +62,11 @@ def add_world_options(parser: ArgumentParser) -> None:
         help="of a scene (most are 320x200), or a fixed grid for a pattern",
     )
     group.add_argument("--seed", type=at_least(0), metavar="S", help="up to 2^64 - 1 (default: 0)")
-    group.add_argument("--rule", metavar="R", help="as Golly writes it, or a name")
+    group.add_argument(
+        "--rule",
+        metavar="R",
+        help="as Golly writes it, a name, or FILE.py[:NAME][,PARAMETER=VALUE]...",
+    )
     group.add_argument(
         "--boundary",
         type=str.lower,

@@ -19,6 +19,7 @@ from gpuca.base.files import FileName
 from gpuca.base.geometry import FURTHEST
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.packing import Packed, runs_in
+from gpuca.formats.colours import rgb
 from gpuca.formats.npy import BAD_ARRAY
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.sand.tables import find_table
@@ -27,8 +28,11 @@ from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
 from gpuca.rules.sand.rule import SandRule
 from gpuca.rules.sources import Drain, Source
+from gpuca.rules.traced import Traced
+from gpuca.tracing.stored import wiring_from
 
-FORMAT, VERSION = "gpuca snapshot", 1
+FORMAT, VERSIONS = "gpuca snapshot", (1, 2)
+"""Only a file that holds a circuit has version 2, so that gpuca 0.2 opens all others."""
 CHUNK_BYTES = 1 << 21
 MAX_MEMBER_BYTES = 1 << 24
 DAMAGE = (
@@ -77,7 +81,7 @@ def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) ->
     chunk_rows = chunk_rows_for(header)
     fields = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if "traced" in header.dynamics.rule.definition else 1,
         "width": header.width,
         "height": header.height,
         "generation": header.generation,
@@ -123,10 +127,10 @@ class SnapshotReader:
             fields = json.loads(self._member("header").item())
             if not isinstance(fields, dict) or fields.get("format") != FORMAT:
                 raise ValueError("the header is not gpuca's")
-            if fields["version"] != VERSION:
+            if fields["version"] not in VERSIONS:
                 raise FileFormatError(
                     f"{path} has format version {fields['version']!r}, and this gpuca reads "
-                    f"version {VERSION}: upgrade gpuca"
+                    f"up to version {VERSIONS[-1]}: upgrade gpuca"
                 )
             if fields.pop("digest") != digest(fields):
                 raise ValueError("the header does not match its digest")
@@ -199,5 +203,18 @@ def dynamics_of(fields: dict[str, Any]) -> Dynamics:
         sources = tuple(Source(**source) for source in fields["sources"])
         drains = tuple(Drain(**drain) for drain in fields["drains"])
         return Dynamics(SandRule(find_table(fields["materials"])), PLANE, seed, sources, drains)
-    spec = parse_rule(fields["rule"] + fields["grid"])
-    return Dynamics(spec.rule, spec.grid or INFINITE, seed)
+    spec = parse_rule(("Life" if "traced" in fields else fields["rule"]) + fields["grid"])
+    rule = traced_from(fields["rule"], fields["traced"]) if "traced" in fields else spec.rule
+    return Dynamics(rule, spec.grid or INFINITE, seed)
+
+
+def traced_from(title: object, fields: dict[str, Any]) -> Traced:
+    """Its name is kept from ever spelling a Python file's, as a user may give it as a rule."""
+    wiring, names = wiring_from(fields), tuple(fields["names"])
+    palette = tuple(map(rgb, fields["colours"]))
+    if not isinstance(title, str) or not all(isinstance(name, str) for name in names):
+        raise ValueError("its rule's names are not text")
+    if {len(names), len(palette)} - {0, wiring.states}:
+        raise ValueError("its rule lacks a name or a colour for each state")
+    function, *rest = title.partition("=")
+    return Traced("".join([function.replace(".", "_"), *rest]), wiring, names, palette)

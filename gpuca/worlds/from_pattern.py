@@ -8,7 +8,8 @@ from gpuca.gl.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import INFINITE, PLANE, Grid, top_left
-from gpuca.worlds.life import Life
+from gpuca.worlds.kinds import kind_for
+from gpuca.worlds.world import World
 
 
 def chosen_grid(spec: RuleSpec, size: Size | None, boundary: str | None) -> tuple[Grid, Size]:
@@ -34,7 +35,7 @@ def world_of(
     seed: int,
     device: DeviceChoice,
     path: str | None,
-) -> Life:
+) -> World:
     spec, box = pattern.spec, pattern.box
     grid, size = chosen_grid(spec, size, boundary)
     if size == spec.size:
@@ -55,7 +56,7 @@ def world_of(
 
     dynamics = Dynamics(spec.rule, grid, seed)
     start = Region(0, 0, *(side or 1 for side in size))
-    world = Life.from_packed([], start, dynamics, pattern.generation, device, path)
+    world = kind_for(spec.rule).from_packed([], start, dynamics, pattern.generation, device, path)
     world.notes = replace(
         pattern.notes, names_grid=spec.grid not in (None, INFINITE) and grid != INFINITE
     )

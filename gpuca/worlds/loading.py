@@ -5,9 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from numpy.typing import ArrayLike
-
-from gpuca.base.arguments import checked_seed, grid, suggestion
+from gpuca.base.arguments import Numbers, checked_seed, grid, suggestion
 from gpuca.base.errors import FileFormatError, GpucaError
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Region, Size, world_size
@@ -29,18 +27,16 @@ from gpuca.formats.sand.tables import TableChoice, built_in, find_table
 from gpuca.formats.snapshot import SnapshotReader
 from gpuca.gl.discovery import DeviceChoice, find_seat, seat_in
 from gpuca.rules.families import parse_rule
-from gpuca.rules.rule import Rule
 from gpuca.rules.sand.materials import KINDS
 from gpuca.rules.sand.rule import SandRule
 from gpuca.worlds.from_pattern import world_of
-from gpuca.worlds.life import Life
+from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.sand import Sand
-from gpuca.worlds.scenes import SCENES, Request, Scene, sand_scene
+from gpuca.worlds.scenes import SCENES, Request, find_scene
+from gpuca.worlds.settings import RuleChoice, find_rule, read_rule, spelled
 from gpuca.worlds.world import World
 
 Options = dict[str, Any]
-
-KINDS_BY_OPTION: dict[str, type[Life | Sand]] = {"rule": Life, "materials": Sand}
 
 
 def load(
@@ -48,7 +44,7 @@ def load(
     size: Size | None = None,
     seed: int | None = None,
     *,
-    rule: str | None = None,
+    rule: RuleChoice | None = None,
     boundary: str | None = None,
     density: float | None = None,
     materials: TableChoice | None = None,
@@ -72,44 +68,37 @@ def load(
     options: Options = {
         "size": None if size is None else world_size(size),
         "seed": None if seed is None else checked_seed(seed),
-        "rule": rule,
+        "rule": None if rule is None else read_rule(rule),
         "boundary": boundary,
         "density": density,
         "materials": None if materials is None else find_table(materials),
     }
     given = {name: value for name, value in options.items() if value is not None}
-    if isinstance(source, str) and source.lower() in SCENES:
-        return load_scene(source, SCENES[source.lower()], given, device, path)
-    if not isinstance(source, Content) and ending(source) == ".toml":
-        return load_scene(source, sand_scene(source), given, device, path)
+    if scene := find_scene(source):
+        for option in given.keys() - {"size", "seed", *scene.options}:
+            raise ValueError(f"the {source} scene takes no {option}")
+        return scene.build(Request(device, path, **{**scene.defaults, **given}))
     if kind_of(source) not in READERS:
         return load_pattern(source, given, device, path)
-
     world = READERS[kind_of(source)](source, given, device, path)
-    actual = dict([world.dynamics.rule.option]) | {
-        "size": (world.width, world.height),
-        "seed": world.seed,
-        "rule": world.rule
-        + world.dynamics.grid.suffix(world.width, world.height) * (":" in (rule or "")),
-        "boundary": world.boundary,
-    }
-    if rule is not None:
-        spec = parse_rule(rule)
-        given["rule"] = spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
+    check_honoured(given, world, source)
+    return world
+
+
+def check_honoured(given: Options, world: World, source: Readable) -> None:
+    own, size = world.dynamics, (world.width, world.height)
+    actual = dict([own.rule.option]) | {"size": size, "seed": world.seed, "boundary": own.boundary}
+    if "rule" in given:
+        spec = find_rule(given["rule"], row=world.height == 1)
+        given = given | {"rule": spelled(spec)}
+        actual["rule"] = world.rule + own.grid.suffix(*size) * (spec.grid is not None)
+        if spec.rule.name == world.rule and spec.rule.definition != own.rule.definition:
+            raise ValueError(f"{source} has another version of the rule {world.rule}")
     for name, value in given.items():
         if name not in actual:
             raise ValueError(f"{source} takes no {name}")
         if value != actual[name]:
             raise ValueError(f"{source} has the {name} {actual[name]}, which cannot become {value}")
-    return world
-
-
-def load_scene(
-    name: FileName, scene: Scene, given: Options, device: DeviceChoice, path: str | None
-) -> World:
-    for option in given.keys() - {"size", "seed", *scene.options}:
-        raise ValueError(f"the {name} scene takes no {option}")
-    return scene.build(Request(device=device, path=path, **{"seed": 0, "size": None, **given}))
 
 
 def check_named(source: FileName, device: DeviceChoice) -> None:
@@ -121,6 +110,11 @@ def check_named(source: FileName, device: DeviceChoice) -> None:
                 f"for a soup under that rule, load life with the rule {parse_rule(name).rule.name}"
             )
         raise ValueError(f"{name!r} is not a scene, a pattern or a file: {hint}")
+    if ending(name) == ".py":
+        raise ValueError(
+            f"{name} is Python, which runs only if it is given as the rule: "
+            f"load life, noise or dot with the rule {name}"
+        )
     if name == "-" and find_seat(device).team.size > 1:
         raise ValueError("standard input is not supported on several ranks: name a file")
 
@@ -130,7 +124,8 @@ def load_pattern(source: Readable, given: Options, device: DeviceChoice, path: s
         check_named(source, device)
     for option in given.keys() & {"density", "materials"}:
         raise ValueError(f"{source} takes no {option}")
-    pattern = find_pattern(source, parse_rule(given["rule"]) if "rule" in given else None)
+    row = given.get("size", (0, 0))[1] == 1
+    pattern = find_pattern(source, find_rule(given["rule"], row) if "rule" in given else None)
     return world_of(
         pattern, given.get("size"), given.get("boundary"), given.get("seed", 0), device, path
     )
@@ -139,7 +134,6 @@ def load_pattern(source: Readable, given: Options, device: DeviceChoice, path: s
 def load_array(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
     """Unless it is told, sand if it has one of classic sand's states but 0. Otherwise Life."""
     array = read_npy(source)
-    parse_rule(given.get("rule", "Life"))  # a fault in it is not the file's
     told = given.keys() & {"rule", "materials"}
     try:
         cells = grid(array)
@@ -153,14 +147,17 @@ def load_array(source: Readable, given: Options, device: DeviceChoice, path: str
             ": an array names no rule, so give its --rule, or its --materials, such as elements"
         )
         raise FileFormatError(
-            f"{source}: {error}{advice * (not told and array.ndim == 2)}"
+            f"{source}: {error}{advice * (not told and array.ndim in (1, 2))}"
         ) from None
 
 
 def load_picture(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
     """The world that gpuca drew, if it did and no other rule is asked for; else a painted one."""
     image, text = read_png(source, given.get("size"))
-    label, asked = Label.read(text, str(source)) if text else None, rule_asked(given)
+    label = Label.read(text, str(source)) if text else None
+    height = given.get("size", label.region[2:] if label else image.size)[1]
+    spec = find_rule(given["rule"], row=height == 1) if "rule" in given else None
+    asked = spec.rule if spec else SandRule(given["materials"]) if "materials" in given else None
     if label and asked not in (None, label.dynamics.rule):
         label = None
     rule = asked or (label.dynamics.rule if label else SandRule(built_in("elements")))
@@ -171,7 +168,7 @@ def load_picture(source: Readable, given: Options, device: DeviceChoice, path: s
     if label and label.region[2:] == cells.shape[::-1]:
         dynamics = replace(label.dynamics, seed=given.get("seed", label.dynamics.seed))
         same_edges = given.get("boundary", dynamics.boundary) == dynamics.boundary
-        if same_edges and ":" not in given.get("rule", ""):
+        if same_edges and not (spec and spec.grid):
             state = label.region, dynamics, label.generation
             world = kind_for(rule).from_packed([], *state, device, path)
             world.write(cells, *label.region[:2])
@@ -179,20 +176,12 @@ def load_picture(source: Readable, given: Options, device: DeviceChoice, path: s
     return world_from(cells, dict([rule.option]) | given, device, path)
 
 
-def rule_asked(given: Options) -> Rule | None:
-    if "rule" in given:
-        return parse_rule(given["rule"]).rule
-    return SandRule(given["materials"]) if "materials" in given else None
-
-
-def kind_for(rule: Rule) -> type[Life | Sand]:
-    return KINDS_BY_OPTION[rule.option[0]]
-
-
-def world_from(cells: ArrayLike, given: Options, device: DeviceChoice, path: str | None) -> World:
-    names = ["materials"] if "materials" in given else ["rule", "boundary"]
-    settings = {name: given[name] for name in ("seed", *names) if name in given}
-    return KINDS_BY_OPTION[names[0]](cells, **settings, device=device, path=path)
+def world_from(cells: Numbers, given: Options, device: DeviceChoice, path: str | None) -> World:
+    where = {"seed": given.get("seed", 0), "device": device, "path": path}
+    if "materials" in given:
+        return Sand(cells, materials=given["materials"], **where)
+    spec = find_rule(given.get("rule", "Life"), row=len(cells) == 1)
+    return kind_for(spec.rule)(cells, spec, given.get("boundary"), **where)
 
 
 def load_snapshot(

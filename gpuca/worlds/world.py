@@ -37,10 +37,11 @@ class Blank:
 
 
 class World(Board):
-    """A rule on cells (height, width), with row 0 on top.
+    """A rule on cells (height, width), with row 0 on top, or on a single row (width,).
 
-    The edges are dead, unless `boundary` or a suffix on the rule says otherwise. Given cells
-    (worlds, height, width), it makes a `Batch` instead.
+    The rule is Golly's spelling, a name, a `gpuca.rule` or a Python file with one. The edges are
+    dead, unless `boundary` or a suffix on the rule says otherwise. Given cells (worlds, height,
+    width), it makes a `Batch` instead.
     """
 
     def __new__(cls, cells: ArrayLike | Blank, *settings: Any, **named: Any) -> Any:
@@ -59,7 +60,9 @@ class World(Board):
         device: DeviceChoice = None,
         path: str | None = None,
     ) -> None:
-        dynamics, size = dynamics_for(rule, boundary, seed)
+        cells = cells if isinstance(cells, Blank) else grid(cells)
+        height = cells.height if isinstance(cells, Blank) else len(cells)
+        dynamics, size = dynamics_for(rule, boundary, seed, row=height == 1)
         self._start(cells, dynamics, device, path, size)
 
     @classmethod

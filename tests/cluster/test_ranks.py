@@ -14,7 +14,7 @@ import gpuca
 from gpuca.cli import main
 from gpuca.cluster.launchers import check_own_names
 from tests.cluster import rank
-from tests.support import eventually
+from tests.support import eventually, mould
 
 MPIEXEC = Path(sys.executable).with_name("mpiexec")
 ENDLESS = "life --boundary torus --steps 1000000000 --checkpoint-every 500 -o state.npz --mpi"
@@ -199,3 +199,12 @@ def test_ranks_that_run_alone_may_write_names_of_their_own(monkeypatch):
     for name in "a.mp4", "4/7.png", "soup-44.npz", "frame-%4d.png":
         with pytest.raises(ValueError, match="8 ranks would each write"):
             check_own_names([name])
+
+
+def test_ranks_share_a_world_under_a_python_file():
+    world = gpuca.load("noise", (70, 50), 5, rule=mould(), boundary="torus")
+    line = "noise --size 70x50 --seed 5 --rule mould.py --boundary torus --steps 40 -o a.npz --mpi"
+    status, _, errors = ended(launch(2, line))
+    assert (status, errors) == (0, "")
+    end = gpuca.reference.run(world.to_numpy(), world.dynamics, 40)
+    assert gpuca.load("a.npz").checksum() == gpuca.reference.checksum(end)

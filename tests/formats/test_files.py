@@ -30,7 +30,7 @@ def test_an_array_file_is_a_source_and_an_output(cells):
     "array",
     [
         np.array([[np.nan]]),
-        np.ones(4, int),
+        np.ones((2, 2, 2), int),
         np.array([[255]]),
         np.array([[1, 7]]),
         np.array([[print]]),

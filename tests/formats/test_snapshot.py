@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import gpuca
 from gpuca.formats import snapshot
-from tests.support import CHECKOUT
+from tests.support import CHECKOUT, mould
 
 pytestmark = pytest.mark.quick
 
@@ -92,7 +92,7 @@ def test_a_cut_or_a_flipped_bit_never_gives_another_world(scene):
     ("change", "message"),
     [
         (lambda header, members: header.update(generation=5), "digest"),
-        (lambda header, members: header.update(version=2), "upgrade gpuca"),
+        (lambda header, members: header.update(version=3), "upgrade gpuca"),
         (lambda header, members: members["rows_0000000"].fill(1), "checksum"),
         (lambda header, members: members["rows_0000000"].fill(2**31), "past the width"),
         (lambda header, members: members.pop("rows_0000000"), "rows_0000000"),
@@ -131,3 +131,59 @@ def test_an_option_that_contradicts_the_snapshot_is_refused(option):
     gpuca.load("life").save("a.npz")
     with pytest.raises(ValueError, match=next(iter(option))):
         gpuca.load("a.npz", **option)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("a.npz", (50, 9)), ("a.png", (50, 9)), ("a.npz", (9, 1))]
+)
+def test_an_own_rule_goes_on_without_its_source(name, size):
+    world = gpuca.load("noise", size, 7, rule=mould().using(spores=0.3), boundary="torus")
+    world.step(3)
+    world.save(name)
+    Path("mould.py").unlink()
+    loaded = gpuca.load(name)
+    assert (type(loaded), loaded.dynamics, loaded.generation) == (gpuca.World, world.dynamics, 3)
+    loaded.step(9)
+    assert_array_equal(loaded, gpuca.reference.run(world.to_numpy(), world.dynamics, 9, 3))
+
+
+def test_only_a_file_with_a_circuit_has_version_2():
+    for scene, version in ("life", 1), ("sand", 1), ("ising", 2):
+        gpuca.load(scene, (20, 20)).save("a.npz")
+        with np.load("a.npz") as archive:
+            assert json.loads(archive["header"].item())["version"] == version
+
+
+def test_a_second_version_snapshot_opens_and_goes_on():
+    world = gpuca.load(CHECKOUT / "tests" / "data" / "forest-v2.npz")
+    world.step(50)
+    assert (world.rule, world.generation, world.checksum()) == (
+        "forest_fire,lightning=0.001",
+        100,
+        "3c9e4e344f126e2b",
+    )
+
+
+def test_a_rule_that_has_changed_since_is_refused():
+    gpuca.load("dot", (9, 9), rule=mould()).save("a.npz")
+    assert gpuca.load("a.npz", rule="mould.py").population == 1
+    Path("mould.py").write_text(Path("mould.py").read_text().replace("-2", "2"))
+    with pytest.raises(ValueError, match="another version of the rule mould"):
+        gpuca.load("a.npz", rule="mould.py")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"names": ["a"]}, {"names": [1, 2, 3]}, {"colours": [[0, 0, 256]] * 3}, {"result": [9999] * 2},
+     {"gates": [["x; }", 2, 3]]}, {"gates": None}, {"states": 257}, {"odds": [[0, "1u"]]}],
+)  # fmt: skip
+def test_a_faulty_circuit_is_refused(fields):
+    def change(header, members):
+        header["traced"] |= fields
+        del header["digest"]
+        header["digest"] = snapshot.digest(header)
+
+    gpuca.load("dot", (9, 9), rule=mould()).save("a.npz")
+    rewrite(change)
+    with pytest.raises(gpuca.FileFormatError, match="altered"):
+        gpuca.load("a.npz")

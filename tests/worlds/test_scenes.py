@@ -7,6 +7,8 @@ from numpy.testing import assert_array_equal
 import gpuca
 from gpuca import reference
 from gpuca.engines.planes.feeding import emissions
+from gpuca.worlds.rule_files import GALLERY
+from gpuca.worlds.scenes import RULE_SCENES
 from tests.support import assert_follows_reference
 
 GOLDEN = {
@@ -99,3 +101,31 @@ def test_bad_requests_say_what_is_wrong(source, options, message):
 def test_a_rules_name_as_the_source_says_how_to_run_it():
     with pytest.raises(ValueError, match="load life with the rule B36/S23"):
         gpuca.load("HighLife")
+
+
+@pytest.mark.parametrize("name", RULE_SCENES)
+def test_a_gallery_rule_runs_by_its_name(name):
+    world = gpuca.load(name, (60, 1) if name == "rule30" else (60, 24), seed=4)
+    start = world.checksum()
+    assert_follows_reference(world, [3])
+    assert world.checksum() != start
+
+
+@pytest.mark.quick
+def test_a_gallery_scene_takes_parameters_and_other_options():
+    assert {*GALLERY} - {"wolfram"} == {*RULE_SCENES} - {"rule30"}
+    world = gpuca.load("ising,temperature=3", (8, 8), boundary="dead", density=1)
+    assert (world.rule, world.boundary, world.population) == ("ising,temperature=3", "dead", 64)
+    row = gpuca.load("rule110")
+    assert (row.rule, row.bounding_box(), row.height) == ("wolfram,number=110", (512, 0, 1, 1), 1)
+    row.save("rule110,first.npz")
+    assert gpuca.load("rule110,first.npz").dynamics == row.dynamics
+
+
+@pytest.mark.quick
+def test_noise_has_every_state_alike_and_goes_by_its_seed(monkeypatch):
+    world = gpuca.load("noise", (140, 100), 1, rule="cyclic")
+    assert all(850 < count < 1150 for count in world.counts().values())
+    assert gpuca.load("noise", (140, 100), 2, rule="cyclic").checksum() != world.checksum()
+    monkeypatch.setattr("gpuca.worlds.scenes.SLICE_CELLS", 1000)
+    assert_array_equal(gpuca.load("noise", (140, 100), 1, rule="cyclic"), world)

@@ -75,3 +75,17 @@ def test_sand_stops_when_no_grain_can_move():
 def test_a_world_with_a_source_is_refused():
     with pytest.raises(ValueError, match="source"):
         gpuca.load("sand").run_until_stable(10)
+
+
+def test_an_own_rule_repeats_only_in_step_with_its_generations():
+    @gpuca.rule
+    def creep(cells, generation):
+        return np.roll(cells, 1, 1) if generation % 4 == 3 else cells
+
+    world = gpuca.World([[1, 0, 0]], creep, "torus")
+    assert (world.run_until_stable(100), world.generation) == (12, 12)
+    pile = gpuca.load("sandpile", (12, 12))
+    assert pile.run_until_stable(1000) == 1
+    assert pile.to_numpy().max() == 3
+    with pytest.raises(ValueError, match="ising is random"):
+        gpuca.load("ising").run_until_stable(10)

@@ -44,7 +44,7 @@ def test_any_bool_or_integer_array_goes_in_and_comes_out_as_bytes(dtype):
         (gpuca.Life, np.zeros((200, 320, 1)), "one world of 320x200, or 200 worlds of 1x320"),
         (gpuca.Life, np.dstack([np.eye(16)] * 3), "one world of 16x16"),
         (gpuca.Life, np.dstack([*[np.eye(16)] * 3, np.ones((16, 16))]), "one world of 16x16"),
-        (gpuca.Life, [0, 1], "shape"),
+        (gpuca.Life, [], "shape"),
         (gpuca.Life, np.zeros((2, 2, 2, 2), int), "shape"),
         (gpuca.Life, np.zeros((0, 4), int), "shape"),
         (gpuca.Life, None, "shape"),

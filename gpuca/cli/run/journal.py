@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from gpuca import World
@@ -14,7 +15,8 @@ from gpuca.base.geometry import Box
 from gpuca.cli.options import WORLD_OPTIONS
 from gpuca.formats.patterns.lookup import is_pattern_name
 from gpuca.formats.snapshot import SnapshotReader, digest, fields_of
-from gpuca.worlds.scenes import SCENES
+from gpuca.worlds.rule_files import file_named
+from gpuca.worlds.scenes import find_scene
 
 DEFINING_OPTIONS = (*WORLD_OPTIONS, "steps", "every", "until_stable", "longest_period")
 
@@ -62,13 +64,14 @@ def snapshots_of(arguments: Namespace) -> list[str]:
 
 def source_digest(arguments: Namespace, world: Callable[[], World]) -> str:
     """Of the world that the source gives, where that can change from one run to the next."""
-    source = arguments.source
+    source, python = arguments.source, file_named(arguments.rule or "")
     if os.path.realpath(source) in map(os.path.realpath, arguments.output):
-        # The run writes over it, so it is known by its place.
+        # The run writes over it, so it is known by its place, and a rule's file by its text.
         folder = os.path.dirname(os.path.realpath(snapshots_of(arguments)[0]))
-        return digest({"place": os.path.relpath(os.path.realpath(source), folder)})
-    built_in = source.lower() in SCENES or (is_pattern_name(source) and source != "-")
-    if built_in and arguments.materials is None:
+        rule = {"rule": Path(python).read_bytes().hex()} if python else {}
+        return digest({"place": os.path.relpath(os.path.realpath(source), folder), **rule})
+    named = ending(source) != ".toml" and (find_scene(source) or is_pattern_name(source))
+    if named and source != "-" and arguments.materials is None and not python:
         return digest({"name": source})
     start = world()
     cells = {"checksum": start.checksum(), "origin": start.origin, "generation": start.generation}
@@ -119,5 +122,7 @@ def disagreement(journal: Journal | None, arguments: Namespace, source: str) -> 
     if changes:
         return f"it is from another command, where {' and '.join(changes)}"
     if journal.source not in (None, source):
-        return f"the source differs: {arguments.source} is not the world that it started from"
+        python = file_named(arguments.rule or "")
+        start = f"{arguments.source} under {python}" if python else arguments.source
+        return f"the source differs: {start} is not the world that it started from"
     return ""

@@ -31,7 +31,7 @@ def format_of(path: FileName) -> str:
 
 def check_notation(path: FileName, rule: Rule) -> None:
     if not rule.has_notation:
-        raise ValueError(f"{path}: a pattern file cannot hold {rule.family}: use .npz")
+        raise ValueError(f"{path}: a pattern file cannot hold {rule.family} rules: use .npz")
 
 
 def check_lossless(path: FileName, rule: Rule, notes: Notes) -> None:

@@ -51,9 +51,9 @@ class Clipboard:
         self._text = text
 
     def copy(self, world: World, region: Region) -> bool:
-        """Returns whether other programs can have it. RLE holds only a rule that has a notation."""
+        """Returns whether other programs can have it. Sand's cells stay in here."""
         cells = world.to_numpy(check_size(region))
-        if world.dynamics.rule.has_notation:
+        if world.dynamics.rule.takes_patterns:
             pattern = Pattern.from_packed([(0, pack(cells, world.dynamics.planes))], *region[:2])
             pattern = pattern.placed(0, 0, spec=RuleSpec(world.dynamics.rule))
             self.write(text := b"".join(write_rle(pattern)).decode())
@@ -67,7 +67,7 @@ class Clipboard:
         return read_pattern(io.BytesIO(text.encode()), "the clipboard", rule)
 
     def paste(self, world: World) -> Cells:
-        if world.dynamics.rule.has_notation:
+        if world.dynamics.rule.takes_patterns:
             return cells_of(self.pattern(RuleSpec(world.dynamics.rule)))
         if self._copied is None:
             family = world.dynamics.rule.family

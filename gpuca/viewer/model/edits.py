@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca import Life, Region, World
+from gpuca import Region, World
 from gpuca.base import shapes
 from gpuca.base.arguments import MAX_SEED
 from gpuca.base.geometry import DEFAULT_SIZE
 from gpuca.base.shapes import Cell
-from gpuca.rules.families import parse_rule
 from gpuca.worlds.from_pattern import world_of
+from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.saving import pattern_of, slices
 from gpuca.worlds.scenes import draw_square
+from gpuca.worlds.settings import find_rule
 
 Cells = NDArray[np.uint8]
 
@@ -106,9 +107,9 @@ def square() -> Edit:
     return Edit(apply, wipes=True)
 
 
-def change_rule(text: str) -> Edit:
+def change_rule(text: str, row: bool = False) -> Edit:
     """Keeps the cells, and the grid too unless the rule has a suffix."""
-    spec = parse_rule(text)
+    spec = find_rule(text, row)
 
     def apply(world: World) -> World:
         world.dynamics.rule.check_takes_patterns()
@@ -128,7 +129,7 @@ def change_rule(text: str) -> Edit:
             for rows in slices(world, CHUNK_CELLS)
         )
         extent = Region(x, y, width or 1, height or 1)
-        changed = Life.from_packed(
+        changed = kind_for(spec.rule).from_packed(
             chunks, extent, dynamics, world.generation, world.device, world.path
         )
         changed.notes = world.notes

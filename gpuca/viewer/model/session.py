@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gpuca import Region, World, load
 from gpuca.base.errors import MISTAKES, explain
-from gpuca.base.files import FileName, ending
+from gpuca.base.files import FileName
 from gpuca.base.geometry import Size
 from gpuca.base.interrupts import uninterrupted
 from gpuca.formats.pictures.palettes import PaletteChoice
@@ -28,7 +28,7 @@ from gpuca.viewer.model.theme import Theme
 from gpuca.viewer.model.timeline import Timeline
 from gpuca.viewer.model.tools import Tools
 from gpuca.worlds.from_pattern import world_of
-from gpuca.worlds.scenes import SCENES
+from gpuca.worlds.scenes import find_scene
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def name_of(source: FileName) -> str:
 
 def opens_paused(source: FileName) -> bool:
     """A scene is for watching, and anything else for looking at first."""
-    return not (isinstance(source, str) and source.lower() in SCENES) and ending(source) != ".toml"
+    return find_scene(source) is None
 
 
 class Session:
@@ -145,7 +145,8 @@ class Session:
 
     def set_rule(self, text: str) -> None:
         extent = self.world.extent
-        self.rewrite(edits.change_rule(text))
+        row = extent.height == 1 and not self.world.dynamics.grid.open[1]
+        self.rewrite(edits.change_rule(text, row))
         if self.world.extent != extent:
             self.fit()
 

@@ -14,6 +14,7 @@ from gpuca.viewer.panel import style, transport, widgets
 from gpuca.viewer.panel.shelf import Shelf
 from gpuca.viewer.panel.thumbnails import Pictures
 from gpuca.viewer.panel.widgets import em, packed
+from gpuca.worlds.rule_files import GALLERY
 
 TOOL_KEYS = {"D": Tool.DRAW, "E": Tool.ERASE, "V": Tool.SELECT, "H": Tool.PAN}
 SWATCHES_ACROSS, SWATCH_ROWS = 4, 4
@@ -121,7 +122,7 @@ class RuleBox:
         if not imgui.is_item_active():
             widgets.tip("Ctrl+L: type a rule or its name, and press Enter")
         imgui.same_line()
-        if named := widgets.choice("rules", "", list(RULES), 0):
+        if named := widgets.choice("rules", "", [*RULES, *GALLERY], 0):
             entered, self._text = True, named
         if entered:
             try:
@@ -152,7 +153,7 @@ class Panel:
         widgets.gap()
         editing(session)
         widgets.gap()
-        if session.world.dynamics.rule.has_notation:
+        if session.world.dynamics.rule.takes_patterns:
             self._rule_box.show(session)
         looks(session)
         widgets.gap()

@@ -13,7 +13,7 @@ from PIL import Image
 
 import gpuca
 from gpuca.cli.run.outputs import Outputs
-from tests.support import CHECKOUT, eventually, soup
+from tests.support import CHECKOUT, eventually, mould, soup
 
 LONG = "sand --size 96x64 --steps 90000 --every 700 --checkpoint-every 1000 -o a.npz --stats a.csv"
 SHORT = "life --size 40x30 --steps 100 --every 7 --checkpoint-every 10 -o a.npz --stats a.csv"
@@ -274,3 +274,19 @@ def test_foreign_statistics_are_not_overwritten_on_resuming(interrupt, command):
     status, _, errors = command(f"run {SHORT} --resume")
     assert (status, Path("a.csv").read_bytes()) == (2, before)
     assert "a.csv, line 1" in errors
+
+
+@pytest.mark.parametrize("source", ["life --size 40x30", "start.npy -o start.npy"])
+def test_a_run_under_a_python_file_resumes_unless_that_has_changed(run, command, interrupt, source):
+    rule, line = mould(), f"{source} --rule mould.py --steps 30 --checkpoint-every 10 -o a.npz"
+    start = gpuca.load("life", (40, 30), rule=rule)
+    start.save("start.npy")
+    interrupt(f"{line} --stats a.csv", 10)
+    Path("mould.py").write_text(Path("mould.py").read_text().replace("0.1", "0.2"))
+    status, _, errors = command(f"run {line} --resume")
+    assert status == 2 and "under mould.py is not the world that it started from" in errors
+    mould()
+    end = gpuca.reference.run(start.to_numpy(), start.dynamics, 30)
+    assert run(f"{line} --resume --stats a.csv")["checksum"] == gpuca.reference.checksum(end)
+    last = Path("a.csv").read_text().splitlines()[-1].split(",")
+    assert [*map(int, last[2:5])] == np.bincount(end.ravel()).tolist()

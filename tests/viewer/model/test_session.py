@@ -12,7 +12,8 @@ from gpuca.viewer.model import filing, recovery
 from gpuca.viewer.model.chooser import Chooser
 from gpuca.viewer.model.following import follow
 from gpuca.viewer.model.meters import Meters
-from tests.support import CHECKOUT, python
+from gpuca.viewer.model.tools import swatches_of
+from tests.support import CHECKOUT, mould, python
 from tests.viewer.hands import drag, keys
 
 pytestmark = pytest.mark.quick
@@ -228,3 +229,27 @@ def test_without_the_viewer_extra_each_way_to_a_window_says_what_to_install(miss
     done = python(script)
     assert done.stdout == "2 2\n"
     assert ['pip install ".[viewer]"' in line for line in done.stderr.splitlines()] == [True] * 3
+
+
+def test_an_own_rule_is_typed_painted_copied_and_saved(session):
+    mould()
+    session.set_rule("mould.py,spores=0.25")
+    assert [swatch.name for swatch in swatches_of(session.world)] == ["young", "old"]
+    keys(session, "C")
+    session.tools.dip(2)
+    drag(session, (3, 4), (6, 4))
+    assert session.world.counts() == {0: 64 * 40 - 4, 1: 0, 2: 4}
+    session.clipboard.copy(session.world, gpuca.Region(3, 4, 4, 1))
+    assert_array_equal(session.clipboard.paste(session.world), [[2] * 4])
+    choose(session, "Ctrl+S", "mine.png")
+    assert not session.document.unsaved
+
+
+def test_opening_or_pasting_never_runs_python(session):
+    Path("trap.py").write_text("open('ran', 'w').close()")
+    choose(session, "Ctrl+O", "trap.py")
+    assert "runs only if it is given as the rule" in session.chooser.error
+    session.clipboard.write("x = 1, y = 1, rule = trap.py\no!")
+    with pytest.raises(ValueError, match="not supported"):
+        session.open_clipboard()
+    assert not Path("ran").exists()
