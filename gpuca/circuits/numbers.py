@@ -116,7 +116,9 @@ class Number:
         if divisor <= 0:
             return -self // -divisor if divisor else Number.always(0)
         whole, rest = divmod(self.constant, divisor)
-        quotient, _ = long_division(self - Number.always(self.constant - rest), divisor)
+        quotient, _ = long_division(
+            self - Number.always(self.constant - rest), Number.always(divisor)
+        )
         return (quotient + Number.always(whole)).within(self.least // divisor, self.most // divisor)
 
     def __mod__(self, divisor: int) -> "Number":
@@ -125,9 +127,8 @@ class Number:
         if (whole := self.least // divisor) == self.most // divisor:
             return self - Number.always(whole * divisor)
         alike = Number.sum(((w, n % divisor) for w, n in self.terms), self.constant % divisor)
-        return long_division(
-            self if 0 <= self.least <= self.most <= alike.most else alike, divisor
-        )[1]
+        smaller = self if 0 <= self.least <= self.most <= alike.most else alike
+        return long_division(smaller, Number.always(divisor))[1]
 
     def reaches(self, other: "Number") -> Wire:
         """Where it is at least as large."""
@@ -165,19 +166,19 @@ def chosen(mask: Wire, where_set: Number, where_clear: Number) -> Number:
     return Number.spelled(digits, signed=True).within(least, most)
 
 
-def long_division(number: Number, divisor: int) -> tuple[Number, Number]:
-    """The quotient and the remainder of one that is not negative."""
-    digits, by = number.digits(number.width), Number.always(divisor)
-    if divisor.bit_count() == 1:
-        place = divisor.bit_length() - 1
+def long_division(number: Number, by: Number) -> tuple[Number, Number]:
+    """The quotient and the remainder, where the number is at least 0 and the divisor at least 1."""
+    digits = number.digits(number.width)
+    if not by.terms and by.constant.bit_count() == 1:
+        place = by.width - 1
         return Number.spelled(digits[place:]), Number.spelled(digits[:place])
     quotient, rest = deque[Wire](), Number.always(0)
     for digit in reversed(digits):
         rest = rest + rest + Number.spelled([digit])
         quotient.appendleft(rest.reaches(by))
-        kept = chosen(quotient[0], rest - by, rest).digits(divisor.bit_length())
-        rest = Number.spelled(kept).within(0, min(rest.most, divisor - 1))
-    return Number.spelled(quotient), rest
+        kept = chosen(quotient[0], rest - by.added_up(), rest).digits(by.width)
+        rest = Number.spelled(kept).within(0, min(rest.most, by.most - 1))
+    return Number.spelled(quotient).within(number.least // by.most, number.most // by.least), rest
 
 
 def added(terms: list[Term], width: int) -> Wires:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.circuits.circuit import Wire
+from gpuca.circuits.circuit import ALL, NONE, Wire
 from gpuca.circuits.diagrams import diagram
 from gpuca.circuits.formulas import formula
 from gpuca.circuits.numbers import Number
@@ -30,6 +30,8 @@ class Table(NamedTuple):
 
     def wire(self, truths: NDArray[np.bool_]) -> Wire:
         """Set where an array that is laid out like `values` is true."""
+        if not self.keys:
+            return ALL if truths else NONE
         inputs = [digit for key in reversed(self.keys) for digit in key.index]
         table, occurs = np.zeros((2, *(1 << key.index_width for key in self.keys)), bool)
         firsts = [(key.values[0] - key.constant) // key.step for key in self.keys]

@@ -9,13 +9,13 @@ from gpuca.reference.edges import surround
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import Purpose, keys, own_fractions
 from gpuca.rules.traced import Traced
-from gpuca.tracing.luck import integer_range
+from gpuca.tracing.draws import Draws
 from gpuca.tracing.trace import Source
 from gpuca.tracing.wiring import COINS, GENERATION_DIGITS, SURE, Wiring
 
 
-class Generator:
-    """The part of numpy's `Generator` that a rule can use, with a world's own luck."""
+class Generator(Draws):
+    """What a rule gets for `rng`, with a world's own luck."""
 
     def __init__(self, key: NDArray[np.uint32], x: NDArray[np.int64], y: NDArray[np.int64]) -> None:
         self._key, self._x, self._y, self._tosses = key, x, y, 0
@@ -27,19 +27,11 @@ class Generator:
         self._tosses += 1
         return self.toss(self._tosses - 1).reshape(size)
 
-    def random(self, size: Any, dtype: DTypeLike = float) -> NDArray[np.float64]:
+    def random(self, size: Any = None, dtype: DTypeLike = float) -> NDArray[np.float64]:
         return self._next_toss(size) / SURE
 
-    def integers(
-        self,
-        low: int,
-        high: int | None = None,
-        size: Any = None,
-        dtype: DTypeLike = np.int64,
-        endpoint: bool = False,
-    ) -> NDArray[Any]:
-        wanted = integer_range(low, high, endpoint)
-        return (wanted[0] + (self._next_toss(size) * len(wanted) >> COINS)).astype(dtype)
+    def below(self, count: int, size: Any) -> NDArray[np.int64]:
+        return self._next_toss(size) * count >> COINS
 
 
 def step(cells: NDArray[np.uint8], dynamics: Dynamics, generation: int) -> NDArray[np.uint8]:
@@ -71,7 +63,7 @@ def called(
         given = given | {"x": given["x"][0], "y": given["y"][0]}
     arguments = source.arguments({"rng": rng, **given})
     own = (cells[0] if source.ndim == 1 else cells).copy()
-    return np.reshape(source.function(own, **arguments), cells.shape)
+    return np.reshape(source(own, **arguments), cells.shape)
 
 
 def wired(

@@ -8,51 +8,39 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
-from gpuca.circuits.circuit import Wire
+from gpuca.circuits.circuit import Offset, reach_of
 from gpuca.circuits.numbers import Number
-from gpuca.tracing.call import CALL, Refusal, users_line
+from gpuca.tracing.call import NEIGHBOURS, Refusal, users_line
 from gpuca.tracing.clock import Clock
-from gpuca.tracing.fields import Field, applied, cast, constant, sample_of
+from gpuca.tracing.fields import Field, applied, cast, constant
 from gpuca.tracing.operations import GATES, SCALING, WHERE, Gates
+from gpuca.tracing.shapes import WHOLE, Part, Side, refuse_slice, window
+from gpuca.tracing.wiring import FURTHEST
 
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
 """What stands for each of numpy's functions: see functions.py."""
 
-NEIGHBOURS = "reach a cell's neighbours with np.roll or gpuca.convolve"
 WHOLE_GRID = f"a cell cannot depend on the whole grid: {NEIGHBOURS}"
-METHODS = "all any astype clip copy max mean min round sum std var prod cumsum argmax nonzero"
-
-
-class Side:
-    """In an array's shape. A rule is for worlds of any size, so it has no value."""
-
-    def refuse(self, *arguments: object) -> NoReturn:
-        raise Refusal(
-            "a rule cannot depend on the world's size: make arrays with np.zeros_like(cells), and "
-            "name the parameters x and y for coordinates, or rng for chance"
-        )
-
-    def __eq__(self, other: object) -> bool:
-        return other is self or (not isinstance(other, Side) and self.refuse())
-
-    __index__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = refuse
-    __floordiv__ = __truediv__ = __rtruediv__ = __mod__ = __rmod__ = __bool__ = refuse
-    __lt__ = __le__ = __gt__ = __ge__ = refuse
-
-
-SIDES = Side(), Side()
-
-
-def check_shape(shape: Any) -> None:
-    """That it is the grid's."""
-    if [*(shape if isinstance(shape, tuple | list) else [shape])] != [*SIDES[-CALL.get().ndim :]]:
-        raise Refusal("every array must have one value for each cell: give it cells.shape")
+METHODS = "all any astype choose clip copy max mean min nonzero prod round sum"
 
 
 class Array(NDArrayOperatorsMixin):
-    def __init__(self, field: Field, mask: Wire | None = None) -> None:
-        """With a `mask` it is a selection, such as `cells[cells > 0]`."""
-        self.field, self.mask, self.line = field, mask, users_line()
+    def __init__(self, field: Field, part: Part = WHOLE, base: "Array | None" = None) -> None:
+        """With a `base` it is a view of that array, and neither may change while it is in use."""
+        self._field, self.part, self.line = field, part, users_line()
+        self._base, self._viewed = base, None if base is None else base.field
+
+    @property
+    def field(self) -> Field:
+        if self._base is not None and self._base.field is not self._viewed:
+            raise Refusal("this is a view of an array that has changed since: take a .copy() of it")
+        return self._field
+
+    @field.setter
+    def field(self, field: Field) -> None:
+        if self._base is not None:
+            raise Refusal("this changes a view, and so the array behind it: take a .copy() first")
+        self._field, self.line = field, users_line()
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -64,27 +52,17 @@ class Array(NDArrayOperatorsMixin):
 
     @property
     def shape(self) -> tuple[Side, ...]:
-        self.check_whole()
-        return SIDES[-CALL.get().ndim :]
+        return self.part.shape
 
     @property
     def size(self) -> Side:
         return self.shape[0] if self.ndim == 1 else Side()
 
-    def check_whole(self) -> None:
-        if self.mask is not None:
-            raise Refusal(
-                "a selection such as cells[mask] can only be put back under the same mask: "
-                "use np.where(mask, a, b)"
-            )
-
     def view(self, dtype: DTypeLike) -> "Array":
-        if np.dtype(dtype).itemsize != self.dtype.itemsize or "f" in (
-            np.dtype(dtype).kind,
-            self.dtype.kind,
-        ):
+        new, old = np.dtype(dtype), self.dtype
+        if new != old and (new.itemsize != old.itemsize or new.kind not in "iu" or old.kind == "f"):
             raise Refusal("this view would change the cells' values or their number: use astype")
-        return Array(cast(self.field, dtype), self.mask)
+        return Array(cast(self.field, dtype), self.part, self)
 
     def fill(self, value: Any) -> None:
         self[...] = value
@@ -96,69 +74,82 @@ class Array(NDArrayOperatorsMixin):
             raise AttributeError(name)
         raise Refusal(f".{name} cannot be traced: {NEIGHBOURS}")
 
-    def __getitem__(self, index: Any) -> "Array":
-        mask = mask_of(index)
-        self.check_whole()
-        return Array(self.field, mask.whole.nonzero) if mask else self
+    def __getitem__(self, index: Any) -> Any:
+        if index is None:
+            return FUNCTIONS[np.stack]([self])
+        if mask := mask_of(index):
+            self.part.check_whole()
+            return Array(self.field, Part(mask.whole.nonzero))
+        offset, part = window(index, self.part)
+        return self if part == self.part else shifted(self, offset, part, base=self)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        mask = mask_of(index)
-        mask_in([self[index], value])
+        if (target := self[index]) is not self and mask_of(index) is None:
+            refuse_slice()
+        part_of([target, value])
         (new,) = operands_of([self, value])[1:]
         new = cast(new, self.dtype) if isinstance(new, Field) else constant(new, self.dtype)
+        mask = mask_of(index)
         self.field = applied(np.where, [mask, new, self.field], WHERE) if mask else new
-        self.line = users_line()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **named: Any) -> Any:
+        if any(map(has_own_operators, (*inputs, *named.get("out", ())))):
+            return NotImplemented
         if method != "__call__":
             raise Refusal(WHOLE_GRID)
-        if any(map(has_own_operators, inputs)):
-            return NotImplemented
-        out = named.pop("out", None)
+        name, out = ufunc.__name__, named.pop("out", None)
+        wanted = named.pop("where", True) if out else True
         for option in named:
-            raise Refusal(f"{ufunc.__name__}'s {option}= cannot be traced: use astype or np.where")
+            raise Refusal(f"{name}'s {option}= cannot be traced: use astype or np.where")
         if ufunc is np.divmod and not out:
             return np.floor_divide(*inputs), np.remainder(*inputs)
         if ufunc.nout > 1 or ufunc.signature:
-            raise Refusal(
-                f"{ufunc.__name__} cannot be traced, as it is not one value for each cell"
-            )
+            raise Refusal(f"{name} cannot be traced, as it is not one value for each cell")
         result = elementwise(ufunc, inputs, gates_for(ufunc, inputs))
         if not out:
             return result
         if not isinstance(target := out[0], Array):
             Side().refuse()
-        ufunc(*map(sample_of, operands_of(inputs)), out=sample_of(target.field))  # it may not cast
-        mask_in([target, result])
-        target.field, target.line = cast(result.field, target.dtype), result.line
+        FUNCTIONS[np.copyto](target, result, where=wanted)
         return target
 
     def __array_function__(self, function: Any, types: Any, given: Any, named: Any) -> Any:
+        if not all(issubclass(kind, Array | np.ndarray) for kind in types):
+            return NotImplemented
         return self.call(function, *given, **named)
 
     @staticmethod
     def call(function: Any, /, *given: Any, **named: Any) -> Any:
         if function not in FUNCTIONS:
             raise Refusal(
-                f"np.{function.__name__} cannot be traced, as a cell can depend only on those near "
-                f"it: {NEIGHBOURS}"
+                f"np.{function.__name__} cannot be traced: work on each cell with arithmetic and "
+                f"np.where, and {NEIGHBOURS}"
             )
         return FUNCTIONS[function](*given, **named)
 
     def __copy__(self, memo: object = None) -> "Array":
-        return Array(self.field, self.mask)
+        return Array(self.field, self.part)
 
     __deepcopy__ = __copy__
 
+    def __repr__(self) -> str:
+        return f"<a stand-in for an array of {self.dtype}>"
+
     def __bool__(self) -> NoReturn:
         raise Refusal(
-            "`if`, `and`, `or`, `not`, `min` and `max` need one answer for the whole grid: "
-            "write np.where(condition, a, b), &, |, ~, np.minimum and np.maximum"
+            "`if`, `and`, `or`, `not`, `in`, `min` and `max` need one answer for the whole grid: "
+            "write np.where(condition, a, b), &, |, ~, np.isin, np.minimum and np.maximum"
         )
 
     def __iter__(self) -> NoReturn:
         raise Refusal(
             f"a loop cannot go over the cells, as all are worked on at once: {NEIGHBOURS}"
+        )
+
+    def __hash__(self) -> NoReturn:
+        raise Refusal(
+            "a dict or a set takes one key, and gets one for each cell: "
+            "write np.vectorize(table.get)(cells), or np.isin(cells, list)"
         )
 
     def __len__(self) -> NoReturn:
@@ -175,8 +166,8 @@ class Array(NDArrayOperatorsMixin):
     def __array__(self, *given: object, **named: object) -> NoReturn:
         raise Refusal(
             "this needs a real array, as scipy and most libraries do: write "
-            "gpuca.convolve(cells, weights) for a filter, np.take(table, cells) for a lookup, and "
-            "astype for a type"
+            "gpuca.convolve(cells, weights) for a filter, np.take(table, cells) for a lookup, "
+            "np.zeros_like(cells) for a new array, and astype for a type"
         )
 
 
@@ -193,26 +184,29 @@ def gates_for(ufunc: np.ufunc, inputs: Sequence[Any]) -> Gates | None:
 
 
 def mask_of(index: Any) -> Field | None:
-    """The mask that an index is, or None if it takes every cell."""
-    parts = index if isinstance(index, tuple) else (index,)
-    if len(parts) == 1 and isinstance(parts[0], Array) and parts[0].dtype == bool:
-        parts[0].check_whole()
-        return parts[0].field
-    if all(part is ... or (isinstance(part, slice) and part == slice(None)) for part in parts):
+    """The mask that an index is, if it is one."""
+    (first, *others) = index if isinstance(index, tuple) and index else (index,)
+    if others or not isinstance(first, Array) or first.dtype != bool:
         return None
-    raise Refusal(
-        f"cells can be picked out only by a mask of bools: {NEIGHBOURS}, and name the parameters "
-        "x and y to treat some places differently"
-    )
+    first.part.check_whole()
+    return first.field
 
 
-def mask_in(values: Sequence[Any]) -> Wire | None:
-    """The one that all the arrays among them are selected by."""
-    arrays = [value for value in values if isinstance(value, Array)]
-    if len({array.mask for array in arrays}) > 1:
-        for array in arrays:
-            array.check_whole()
-    return arrays[0].mask if arrays else None
+def shifted(array: Array, offset: Offset, part: Part, base: Array | None = None) -> Array:
+    field = array.field.moved(*offset)
+    reach = max(reach_of([wire for key in field.keys(deep=True) for wire, _ in key.terms]))
+    if reach > FURTHEST:
+        raise Refusal(f"this reaches {reach} cells away, and a rule can reach at most {FURTHEST}")
+    return Array(field, part, base)
+
+
+def part_of(values: Sequence[Any]) -> Part:
+    """The one that all the arrays among them have."""
+    parts = [value.part for value in values if isinstance(value, Array)]
+    if len({*parts}) > 1:
+        for part in parts:
+            part.check_whole()
+    return parts[0] if parts else WHOLE
 
 
 def operands_of(values: Sequence[Any]) -> list[Any]:
@@ -221,9 +215,10 @@ def operands_of(values: Sequence[Any]) -> list[Any]:
     def operand(value: Any) -> Any:
         if isinstance(value, Array):
             return value.field
-        if isinstance(value, Clock):  # like an int, it takes the arrays' type
-            dtype = np.result_type(0, *(v.dtype for v in values if isinstance(v, Array)))
-            return Field(dtype, fitting(value.number, dtype) or value.refuse())
+        if isinstance(value, Clock):  # an int takes the type of those beside it
+            beside = (one.dtype for one in values if isinstance(one, Array | np.generic))
+            dtype = np.result_type(value.kind(0), *beside)
+            return Field(dtype, value.number) if fits(value.number, dtype) else value.value
         if isinstance(value, Side):
             value.refuse()
         if np.ndim(value):
@@ -236,13 +231,13 @@ def operands_of(values: Sequence[Any]) -> list[Any]:
     return [*map(operand, values)]
 
 
-def fitting(number: Number, dtype: np.dtype[Any]) -> Number | None:
+def fits(number: Number, dtype: np.dtype[Any]) -> bool:
     most = np.iinfo(dtype).max if dtype.kind in "iu" else 1 << np.finfo(dtype).nmant
     least = 0 if dtype.kind == "u" else -most
-    return number if least <= number.least and number.most <= most else None
+    return least <= number.least and number.most <= most
 
 
 def elementwise(
     function: Callable[..., Any], values: Sequence[Any], gates: Gates | None = None
 ) -> Array:
-    return Array(applied(function, operands_of(values), gates), mask_in(values))
+    return Array(applied(function, operands_of(values), gates), part_of(values))

@@ -13,10 +13,16 @@ from gpuca.circuits.circuit import NONE, Wire, Wires
 
 USERS = "__traced__"
 """Among the globals of the user's functions, while they are traced."""
+NEIGHBOURS = "reach a cell's neighbours with np.roll or gpuca.convolve"
 
 
 class Refusal(Exception):
     """Says what cannot be traced, and what to write instead."""
+
+    def __init__(self, message: str, line: "Line | None" = None) -> None:
+        """With no `line`, it is about the one that is running."""
+        super().__init__(message)
+        self.line = line
 
 
 class Line(NamedTuple):
@@ -24,10 +30,10 @@ class Line(NamedTuple):
     number: int
 
     def with_message(self, message: object) -> str:
+        linecache.checkcache(self.file)  # it may have been edited, and run again
         code = linecache.getline(self.file, self.number).strip()
-        return f"{Path(self.file).name}, line {self.number}: {message}" + f"\n    {code}" * bool(
-            code
-        )
+        shown = f"\n    {code}" if code else ""
+        return f"{Path(self.file).name}, line {self.number}: {message}{shown}"
 
 
 def users_line(frames: Iterable[tuple[FrameType, int]] | None = None) -> Line | None:

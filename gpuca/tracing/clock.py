@@ -4,15 +4,20 @@ Once it is down to a few values, as in `generation % 2`, it becomes a real int. 
 called again for each other value, so it can use `if` on it, or roll by it.
 """
 
+import operator
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from gpuca.circuits.circuit import ALL
 from gpuca.circuits.numbers import Number
 from gpuca.tracing.call import Refusal
 from gpuca.tracing.operations import GATES
+
+Sign = Callable[..., Any]
 
 FEW_VALUES, MOST_BRANCHES = 8, 64
 ADVICE = "take a remainder or compare it first, as in generation % 4 or generation < 100"
@@ -42,52 +47,76 @@ class Branches:
         return self._values[number]
 
 
-def method(ufunc: np.ufunc, kind: type = int, reflected: bool = False) -> Callable[..., Any]:
+def method(sign: Sign, ufunc: np.ufunc, reflected: bool = False) -> Sign:
+    """Where there are no gates for it, each of the clock's values gets a branch."""
+
     def operate(self: "Clock", *others: Any) -> Any:
-        if any(isinstance(other, float | np.floating) for other in others):
-            self.refuse()
-        if not all(isinstance(other, Clock | int | np.integer) for other in others):
+        if not all(isinstance(other, Clock) or np.isscalar(other) for other in others):
             return NotImplemented
-        numbers = [o.number if isinstance(o, Clock) else Number.always(int(o)) for o in others]
-        numbers.insert(reflected, self.number)
-        result = GATES[ufunc].build(*numbers) or self.refuse()
-        if result.most - result.least < FEW_VALUES * result.step:
-            return kind(self.branches.value_of(result))
-        return Clock(result, self.branches)
+        operands = [*others, self] if reflected else [self, *others]
+        kinds = [one.kind if isinstance(one, Clock) else type(one) for one in operands]
+        result = None
+        if ufunc in GATES and all(kind is np.int64 or issubclass(kind, int) for kind in kinds):
+            result = GATES[ufunc].build(*map(number_of, operands))
+        if result is None or (np.int64 in kinds and result.width > 63):
+            return sign(*(one.value if isinstance(one, Clock) else one for one in operands))
+        kind = type(sign(*(np.int64(1) if kind is np.int64 else 1 for kind in kinds)))
+        clock = Clock(result, self.branches, kind)
+        return clock.value if result.most - result.least < FEW_VALUES * result.step else clock
 
     return operate
 
 
-def both_ways(ufunc: np.ufunc) -> tuple[Callable[..., Any], Callable[..., Any]]:
-    return method(ufunc), method(ufunc, reflected=True)
+def both_ways(sign: Sign, ufunc: np.ufunc) -> tuple[Sign, Sign]:
+    return method(sign, ufunc), method(sign, ufunc, reflected=True)
 
 
+def number_of(operand: Any) -> Number:
+    return operand.number if isinstance(operand, Clock) else Number.always(int(operand))
+
+
+@dataclass(eq=False)
 class Clock:
-    def __init__(self, number: Number, branches: Branches) -> None:
-        self.number, self.branches = number, branches
+    number: Number
+    branches: Branches
+    kind: type = int
+    """It becomes np.int64 on meeting one, and then no longer takes an array's type."""
 
-    __add__, __radd__ = both_ways(np.add)
-    __sub__, __rsub__ = both_ways(np.subtract)
-    __mul__, __rmul__ = both_ways(np.multiply)
-    __and__, __rand__ = both_ways(np.bitwise_and)
-    __or__, __ror__ = both_ways(np.bitwise_or)
-    __xor__, __rxor__ = both_ways(np.bitwise_xor)
-    __floordiv__, __mod__ = method(np.floor_divide), method(np.remainder)
-    __lshift__, __rshift__ = method(np.left_shift), method(np.right_shift)
-    __eq__, __ne__ = method(np.equal, bool), method(np.not_equal, bool)
-    __lt__, __le__ = method(np.less, bool), method(np.less_equal, bool)
-    __gt__, __ge__ = method(np.greater, bool), method(np.greater_equal, bool)
-    __neg__ = method(np.negative)
+    @property
+    def value(self) -> Any:
+        if self.number.most - self.number.least >= MOST_BRANCHES * self.number.step:
+            self.refuse()
+        return self.kind(self.branches.value_of(self.number))
+
+    __add__, __radd__ = both_ways(operator.add, np.add)
+    __sub__, __rsub__ = both_ways(operator.sub, np.subtract)
+    __mul__, __rmul__ = both_ways(operator.mul, np.multiply)
+    __and__, __rand__ = both_ways(operator.and_, np.bitwise_and)
+    __or__, __ror__ = both_ways(operator.or_, np.bitwise_or)
+    __xor__, __rxor__ = both_ways(operator.xor, np.bitwise_xor)
+    __mod__, __rmod__ = both_ways(operator.mod, np.remainder)
+    __floordiv__, __rfloordiv__ = both_ways(operator.floordiv, np.floor_divide)
+    __truediv__, __rtruediv__ = both_ways(operator.truediv, np.true_divide)
+    __pow__, __rpow__ = both_ways(operator.pow, np.power)
+    __lshift__, __rlshift__ = both_ways(operator.lshift, np.left_shift)
+    __rshift__, __rrshift__ = both_ways(operator.rshift, np.right_shift)
+    __eq__, __ne__ = method(operator.eq, np.equal), method(operator.ne, np.not_equal)
+    __lt__, __le__ = method(operator.lt, np.less), method(operator.le, np.less_equal)
+    __gt__, __ge__ = method(operator.gt, np.greater), method(operator.ge, np.greater_equal)
+    __neg__, __abs__ = method(operator.neg, np.negative), method(abs, np.absolute)
+    __array_priority__ = 1  # so that numpy's scalars leave their operators to these
 
     def __bool__(self) -> bool:
         return bool(self != 0)
 
     def __index__(self) -> int:
-        if self.number.most - self.number.least >= MOST_BRANCHES * self.number.step:
-            self.refuse()
-        return self.branches.value_of(self.number)
+        return int(self.value)
 
-    def refuse(self, *arguments: object) -> NoReturn:
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.value, dtype)
+
+    def refuse(self) -> NoReturn:
         raise Refusal(f"the generation has too many values for this: {ADVICE}")
-
-    __truediv__ = __rtruediv__ = __rfloordiv__ = __rmod__ = __pow__ = __rpow__ = refuse

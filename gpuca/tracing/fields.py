@@ -56,6 +56,22 @@ class Field:
         assert table is not None
         return table.over(keys)
 
+    @cached_property
+    def ranked(self) -> "Field":
+        """The same, keyed by its place among its own values, if that takes fewer digits."""
+        if self.built or self.table is None:
+            return self
+        values = self.table.values.ravel()
+        _, firsts, kinds = np.unique(values.view(f"V{values.itemsize}"), True, True)  # -0.0 too
+        if len(firsts) > 1 << index_width(self.table.keys) >> 1:
+            return self
+        order = np.argsort(values[firsts], stable=True)
+        rank = Table(self.table.keys, np.argsort(order)[kinds].reshape(self.table.values.shape))
+        key = rank.number()
+        if not key.terms:
+            return constant(values[0], self.dtype)
+        return Field(self.dtype, table=Table((key,), values[firsts[order]][key.values]))
+
     def moved(self, down: int, east: int) -> "Field":
         if self.number:
             return Field(self.dtype, self.number.moved(down, east))
@@ -96,7 +112,10 @@ def cast(field: Field, dtype: DTypeLike) -> Field:
 
 
 def applied(
-    function: Callable[..., Any], operands: Sequence[Any], gates: Gates | None = None
+    function: Callable[..., Any],
+    operands: Sequence[Any],
+    gates: Gates | None = None,
+    ranked: bool = False,
 ) -> Field:
     """An elementwise function of fields and scalars."""
     fields = [operand for operand in operands if isinstance(operand, Field)]
@@ -113,6 +132,9 @@ def applied(
     in_a_sum = built and gates and gates.linear
     if index_width(deep_keys) <= NARROW and not (in_a_sum and len(deep_keys) > 1):
         table = tabulated(deep_keys, deep=True)
+    elif not built and index_width(own_keys) > WIDEST and not ranked:
+        narrower = [one.ranked if isinstance(one, Field) else one for one in operands]
+        return applied(function, narrower, ranked=True)
     elif not in_a_sum and index_width(own_keys) <= (NARROW if built else WIDEST):
         table = tabulated(own_keys, deep=False)
     if table is None:
@@ -134,7 +156,7 @@ def keys_of(fields: Iterable[Field], deep: bool) -> tuple[Number, ...]:
 def too_wide(keys: Sequence[Number]) -> Refusal:
     return Refusal(
         f"this has to be looked up in a table, and what it depends on takes {index_width(keys)} "
-        f"bits, where {WIDEST} is the most: add up whole numbers first, divide only by constants, "
+        f"bits, where {WIDEST} is the most: add up whole numbers first, "
         "or narrow it with % or np.clip"
     )
 

@@ -1,27 +1,27 @@
 """What numpy's functions do to the stand-ins for arrays."""
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import DTypeLike, NDArray
 
-from gpuca.circuits.circuit import ALL, reach_of
+from gpuca.circuits.circuit import ALL
 from gpuca.circuits.numbers import Number
 from gpuca.tracing.arrays import (
     FUNCTIONS,
-    WHOLE_GRID,
     Array,
-    check_shape,
     elementwise,
     operands_of,
+    part_of,
+    shifted,
 )
 from gpuca.tracing.call import CALL, Refusal
-from gpuca.tracing.fields import Field, cast, constant, sample_of
+from gpuca.tracing.fields import Field, applied, cast, constant, sample_of
 from gpuca.tracing.operations import WHERE, Gates, larger, smaller
-from gpuca.tracing.wiring import FURTHEST
+from gpuca.tracing.shapes import WHOLE, Part, check_shape
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,36 +40,59 @@ def roll(a: Array, shift: Any, axis: Any = None) -> Array:
     if axis is None:  # numpy rolls the flattened array
         axis, call.rows_only = -1, call.rows_only or a.ndim > 1
     axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
-    shifts = [one.__index__() for one in (shift if np.iterable(shift) else [shift])]
+    several = not isinstance(shift, Array) and np.iterable(shift)
+    shifts = [one.__index__() for one in (shift if several else [shift])]
     for cells, along in np.broadcast(shifts, axes):
         offset[along - a.ndim] += int(cells)
-    field = a.field.moved(*offset)
-    wires = [wire for key in field.keys(deep=True) for wire, _ in key.terms]
-    if (reach := max(reach_of(wires))) > FURTHEST:
-        raise Refusal(f"this reaches {reach} cells away, and a rule can reach at most {FURTHEST}")
-    return Array(field)
+    a.part.check_whole()
+    return shifted(a, (offset[0], offset[1]), WHOLE)
+
+
+@stands_for(np.pad)
+def pad(array: Array, pad_width: Any, mode: str = "constant", **options: Any) -> Array:
+    if mode != "wrap":
+        raise Refusal(
+            'np.pad can only wrap, as the edges are the world\'s: write mode="wrap", and give the '
+            'world boundary="dead" to have zeros past them'
+        )
+    array.part.check_whole()
+    np.pad(np.ones((1,) * array.ndim), pad_width, "wrap", **options)  # it checks the arguments
+    rows, columns = [[0, 0], *np.broadcast_to(pad_width, (array.ndim, 2)).tolist()][-2:]
+    down, east = (before - (before + after) // 2 for before, after in (rows, columns))
+    return shifted(array, (down, east), Part(padding=(sum(rows), sum(columns))))
 
 
 @stands_for(np.where)
 def where(condition: Any, *choices: Any) -> Any:
-    return elementwise(np.where, [condition, *choices], WHERE) if choices else (condition != 0,)
+    if not choices:
+        return (condition != 0,)
+    operands = operands_of([condition]) + operands_of(choices)
+    return Array(applied(np.where, operands, WHERE), part_of([condition, *choices]))
 
 
 @stands_for(np.select)
-def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Any:
-    conditions, choices = ([*map(sample_of, operands_of(one))] for one in (condlist, choicelist))
-    dtype = np.select(conditions, choices, sample_of(*operands_of([default]))).dtype
-    result = filled(np.asarray(default).astype(dtype) if np.isscalar(default) else default, dtype)
-    for condition, choice in reversed([*zip(condlist, choicelist, strict=True)]):
-        choice = np.asarray(choice).astype(dtype) if np.isscalar(choice) else choice
-        result = where(condition, filled(choice, dtype), result)
-    return result
+def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Array:
+    *choices, otherwise = map(sample_of, operands_of([*choicelist, default]))
+    dtype = np.select([*map(sample_of, operands_of(condlist))], choices, otherwise).dtype
+    return first_of(condlist, [*choicelist, default], dtype)
 
 
 @stands_for(np.choose)
-def choose(a: Array, choices: Sequence[Any]) -> Any:
-    check_index(a, 0, len(choices))
-    return select([a == number for number in range(len(choices))], choices, False)
+def choose(a: Any, choices: Sequence[Any]) -> Array:
+    if not isinstance(a, Array):
+        raise Refusal("np.choose needs an index for each cell: pick from a list with list[index]")
+    check_index(a.astype(int) if a.dtype == bool else a, 0, len(choices))
+    dtype = np.choose([0], [*map(sample_of, operands_of([*choices]))]).dtype
+    return first_of([a == number for number in range(len(choices) - 1)], [*choices], dtype)
+
+
+def first_of(conditions: Sequence[Any], choices: Sequence[Any], dtype: DTypeLike) -> Array:
+    """The last choice has no condition."""
+    alike = [np.asarray(one).astype(dtype) if np.isscalar(one) else one for one in choices]
+    result = filled(alike.pop(), dtype, part_of(conditions))
+    for condition, choice in reversed([*zip(conditions, alike, strict=True)]):
+        result = where(condition, filled(choice, dtype, result.part), result)
+    return result
 
 
 @stands_for(np.clip)
@@ -86,22 +109,12 @@ def clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: 
 
 @stands_for(np.astype)
 def astype(x: Array, dtype: DTypeLike, *, copy: bool = True) -> Array:
-    return Array(cast(x.field, dtype), x.mask) if copy or x.dtype != dtype else x
+    return Array(cast(x.field, dtype), x.part) if copy or x.dtype != dtype else x
 
 
 @stands_for(np.copy)
 def copy(a: Array, order: str = "K") -> Array:
-    return Array(a.field, a.mask)
-
-
-@stands_for(np.asarray, np.asanyarray, np.ascontiguousarray)
-def asarray(a: Any, dtype: DTypeLike | None = None, *, copy: bool | None = None) -> Any:
-    if not isinstance(a, Array):
-        return stack(a, dtype=dtype)
-    return astype(a, a.dtype if dtype is None else dtype, copy=bool(copy))
-
-
-FUNCTIONS[np.array] = partial(asarray, copy=True)
+    return Array(a.field, a.part)
 
 
 @stands_for(np.putmask)
@@ -109,11 +122,20 @@ def putmask(a: Array, mask: Array, values: Any) -> None:
     a[mask != 0] = values[mask != 0] if isinstance(values, Array) else values
 
 
+@stands_for(np.copyto)
+def copyto(dst: Array, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
+    target, source = map(sample_of, operands_of([dst, src]))
+    np.copyto(target, source, casting)  # it may refuse to cast
+    new = filled(src, dst.dtype, dst.part)
+    dst.field = (new if where is True else FUNCTIONS[np.where](where, new, dst)).field
+
+
 # New arrays
 
 
-def filled(value: Any, dtype: DTypeLike) -> Array:
-    array = Array(constant(0, dtype), value.mask if isinstance(value, Array) else None)
+def filled(value: Any, dtype: DTypeLike, part: Part = WHOLE) -> Array:
+    array = Array(constant(0, dtype), part)
+    part_of([array, value])
     (operand,) = operands_of([array, value])[1:]
     array.field = cast(operand, dtype) if isinstance(operand, Field) else constant(operand, dtype)
     return array
@@ -127,7 +149,7 @@ def full(shape: Any, fill_value: Any, dtype: DTypeLike | None = None) -> Array:
 
 @stands_for(np.full_like)
 def full_like(a: Array, fill_value: Any, dtype: DTypeLike | None = None) -> Array:
-    return Array(filled(fill_value, a.dtype if dtype is None else dtype).field, a.mask)
+    return filled(fill_value, a.dtype if dtype is None else dtype, a.part)
 
 
 def note_makers(value: int, by_shape: object, by_example: object) -> None:
@@ -144,12 +166,6 @@ def coordinate(name: str) -> Array:
     return Array(Field(np.dtype(np.int64), Number.spelled(CALL.get().coordinates[name], True)))
 
 
-@stands_for(np.indices)
-def indices(dimensions: Any) -> list[Array]:
-    check_shape(dimensions)
-    return [*map(coordinate, "yx"[-CALL.get().ndim :])]
-
-
 FUNCTIONS[np.shape], FUNCTIONS[np.ndim] = (lambda a: a.shape), (lambda a: a.ndim)
 
 
@@ -162,7 +178,7 @@ def check_index(index: Array, least: int, end: int) -> None:
     number = index.field.whole
     outside = number.reaches(Number.always(end)) | ~number.reaches(Number.always(least))
     CALL.get().rule_out(
-        outside & (index.mask or ALL),
+        outside & (index.part.mask or ALL),
         f"this index may be from {number.least} to {number.most}, and there are {end} entries: "
         "add more, or use np.clip",
     )
@@ -176,7 +192,7 @@ def looked_up(table: NDArray[Any], index: Sequence[Any]) -> Array:
     for one, length in zip(index, table.shape, strict=True):
         if isinstance(one, Array):
             check_index(one, -length, length)
-            one = Array(cast(one.field, np.int64), one.mask)
+            one = Array(cast(one.field, np.int64), one.part)
             if not -length <= one.field.whole.least <= one.field.whole.most < length:
                 one = clip(one, -length, length - 1)
         within.append(one)
@@ -202,51 +218,3 @@ def tabulating(function: Callable[..., Any], /, *given: Any, **named: Any) -> Ar
 TABULATED = "around digitize interp isclose isin nan_to_num polyval round searchsorted sinc"
 for name in TABULATED.split():
     FUNCTIONS[getattr(np, name)] = partial(tabulating, getattr(np, name))
-
-
-# Arrays that are piled up, to be reduced to one
-
-
-class Stack(list[Any]):
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if getattr(np, name, None) not in REDUCTIONS:
-            raise AttributeError(
-                f"a stack of arrays can only be reduced, as by sum(axis=0): no {name}"
-            )
-        return partial(FUNCTIONS[getattr(np, name)], self)
-
-    def refuse(self, other: object) -> Any:
-        raise Refusal("a stack of arrays can only be reduced: work on each before stacking them")
-
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = refuse
-    __add__ = __mul__ = __rmul__ = refuse
-
-
-@stands_for(np.stack)
-def stack(arrays: Sequence[Any], axis: int = 0, *, dtype: DTypeLike | None = None) -> Stack:
-    if axis != 0 or not all(isinstance(array, Array) for array in arrays):
-        raise Refusal("only arrays of the grid can be stacked, and only along axis 0")
-    dtype = np.result_type(*(array.dtype for array in arrays)) if dtype is None else dtype
-    return Stack(astype(array, dtype) for array in arrays)
-
-
-def reduced(
-    ufunc: np.ufunc, arrays: Any, axis: int | None = None, dtype: DTypeLike | None = None
-) -> Any:
-    if isinstance(arrays, Array) or axis != 0:
-        raise Refusal(f"{WHOLE_GRID}, and add up arrays with a + b or np.sum([a, b], axis=0)")
-    layers = stack(arrays)
-    dtype = ufunc.reduce(np.ones(1, layers[0].dtype), dtype=dtype).dtype
-    return reduce(ufunc, (astype(layer, dtype) for layer in layers))
-
-
-REDUCTIONS: dict[Any, Callable[..., Any]] = {
-    np.sum: partial(reduced, np.add),
-    np.prod: partial(reduced, np.multiply),
-    np.any: partial(reduced, np.logical_or),
-    np.all: partial(reduced, np.logical_and),
-    np.max: partial(reduced, np.maximum),
-    np.min: partial(reduced, np.minimum),
-    np.mean: lambda arrays, axis=None: reduced(np.add, arrays, axis) / len(arrays),
-}
-FUNCTIONS.update(REDUCTIONS)

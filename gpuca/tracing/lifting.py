@@ -4,20 +4,27 @@ numpy hands most calls over by itself, but not `table[cells]`, `np.zeros(cells.s
 `np.sum([a, b], axis=0)`. So the copy sees its tables as `Lookup`s, and its modules through `Veil`s.
 """
 
+import builtins
 import random
 import sysconfig
-from functools import partial
+from copy import copy
+from functools import cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from gpuca.tracing.arrays import FUNCTIONS, Array, Side
+from gpuca.tracing.arrays import FUNCTIONS, Array
 from gpuca.tracing.call import USERS, Refusal
-from gpuca.tracing.functions import looked_up, reduced, tabulating
+from gpuca.tracing.clock import Clock
+from gpuca.tracing.functions import looked_up, tabulating
+from gpuca.tracing.luck import Fractions
+from gpuca.tracing.shapes import Side
+from gpuca.tracing.stacks import Stack, reduced
 
 LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 GENERATORS = np.random.Generator, np.random.RandomState, random.Random
+CACHED = type(cache(print))
 
 
 class Lookup(np.ndarray[Any, Any]):
@@ -62,7 +69,7 @@ class Veil:
         if holds([*given, *named.values()], Array | Side):
             if isinstance(function, np.vectorize):
                 return tabulating(function, *given, **named)
-            if function in FUNCTIONS:
+            if function in FUNCTIONS and not holds(given, Stack | Fractions):
                 return FUNCTIONS[function](*given, **named)
         unveiled = (one._behind if isinstance(one, Veil) else one for one in given)
         return self._lifter.lift(function(*unveiled, **named))
@@ -73,6 +80,21 @@ def raise_for_chance() -> None:
         "chance must come from the world's seed: name a parameter rng, and write "
         "rng.random(cells.shape) < odds"
     )
+
+
+def passes_for(value: Any, kinds: Any) -> bool:
+    """`isinstance`, as it would be on real arrays."""
+    real = np.empty(0) if isinstance(value, Array | Stack) else value
+    return isinstance(real.kind(0) if isinstance(real, Clock) else real, kinds)
+
+
+def with_lookups(value: Any) -> Any:
+    """A copy of an object that has tables among its attributes."""
+    attributes = {} if callable(value) else getattr(value, "__dict__", {})
+    tables = {n: a.copy().view(Lookup) for n, a in attributes.items() if type(a) is np.ndarray}
+    if tables:
+        vars(value := copy(value)).update(tables)
+    return value
 
 
 def names_in(code: CodeType) -> set[str]:
@@ -90,6 +112,14 @@ class Lifter:
             return value.copy().view(Lookup)
         if type(value) in (list, tuple):
             return type(value)(map(self.lift, value))
+        if isinstance(value, tuple) and hasattr(value, "_make"):
+            return value._make(map(self.lift, value))
+        if type(value) is partial:
+            return partial(
+                self.lift(value.func), *self.lift(value.args), **self.lift(value.keywords)
+            )
+        if type(value) is CACHED:
+            return self.lift(value.__wrapped__)
         if type(value) is dict:
             return {key: self.lift(item) for key, item in value.items()}
         if isinstance(value, FunctionType) and self._is_users(value):
@@ -101,7 +131,10 @@ class Lifter:
             numpys and (value is np.vectorize or not isinstance(value, type))
         ):
             return Veil(value, self)
-        return value
+        return with_lookups(value)
+
+    def _import(self, *given: Any) -> Any:
+        return self.lift(__import__(*given))
 
     def _is_users(self, function: FunctionType) -> bool:
         ours = f"{function.__module__}.".startswith("gpuca.")
@@ -110,13 +143,14 @@ class Lifter:
 
     def _copy(self, function: FunctionType) -> FunctionType:
         known, cells = function.__globals__, function.__closure__ or ()
-        own = {**known, USERS: True}
+        built_in = vars(builtins) | {"__import__": self._import, "isinstance": passes_for}
+        own = {**known, USERS: True, "__builtins__": built_in}
         new_cells = tuple(CellType() for _ in cells)
-        copy = self._copies[function] = FunctionType(function.__code__, own, closure=new_cells)
+        lifted = self._copies[function] = FunctionType(function.__code__, own, closure=new_cells)
         own |= {name: self.lift(known[name]) for name in names_in(function.__code__) & {*known}}
         for cell, new in zip(cells, new_cells, strict=True):
             if cell != CellType():  # or it has no value yet
                 new.cell_contents = self.lift(cell.cell_contents)
-        copy.__defaults__ = self.lift(function.__defaults__)
-        copy.__kwdefaults__ = self.lift(function.__kwdefaults__)
-        return copy
+        lifted.__defaults__ = self.lift(function.__defaults__)
+        lifted.__kwdefaults__ = self.lift(function.__kwdefaults__)
+        return lifted

@@ -9,27 +9,22 @@ from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
-from gpuca.circuits.circuit import Wire, Wires, any_of
+from gpuca.circuits.circuit import NONE, Wire, Wires, any_of
 from gpuca.circuits.numbers import Number
 from gpuca.circuits.tables import Table
-from gpuca.tracing.arrays import Array, check_shape, operands_of
+from gpuca.tracing.arrays import Array, mask_of, operands_of, part_of
 from gpuca.tracing.call import Refusal
-from gpuca.tracing.fields import Field, applied, cast
+from gpuca.tracing.draws import Draws
+from gpuca.tracing.fields import Field, applied
+from gpuca.tracing.functions import looked_up
 from gpuca.tracing.operations import truth
+from gpuca.tracing.shapes import WHOLE, Part, check_shape
 from gpuca.tracing.wiring import COINS, MOST_ODDS, MOST_TOSSES, SURE, Odds
 
 MIRRORED = {np.less: np.greater, np.less_equal: np.greater_equal}
 MIRRORED |= {b: a for a, b in MIRRORED.items()}
-
-
-def integer_range(low: Any, high: Any, endpoint: bool) -> range:
-    """From the arguments of numpy's `Generator.integers`."""
-    low, high = (0, low) if high is None else (low, high)
-    if not 0 < len(wanted := range(low, high + endpoint)) <= 1 << 16:
-        raise ValueError(f"integers needs from 1 to 65,536 to choose among, not {len(wanted)}")
-    return wanted
 
 
 class Luck:
@@ -41,24 +36,19 @@ class Luck:
         """By how many odds the call had asked about before, so that equal ones stay apart."""
 
 
-class Generator:
+class Generator(Draws):
     def __init__(self, luck: Luck) -> None:
         self._luck, self._tosses, self._asked = luck, 0, 0
 
     def random(self, size: Any = None, dtype: DTypeLike = float) -> "Fractions":
         return Fractions(self, self._toss(size))
 
-    def integers(
-        self,
-        low: int,
-        high: int | None = None,
-        size: Any = None,
-        dtype: DTypeLike = np.int64,
-        endpoint: bool = False,
-    ) -> Array:
-        wanted = integer_range(low, high, endpoint)
-        place = self._spelled(self._toss(size)) * Number.always(len(wanted)) // SURE
-        return Array(cast(Field(np.dtype(np.int64), place + Number.always(wanted[0])), dtype))
+    def below(self, count: int, size: Any) -> Array:
+        place = self._spelled(self._toss(size)) * Number.always(count) // SURE
+        return Array(Field(np.dtype(np.int64), place))
+
+    def picked(self, options: NDArray[Any], places: Array) -> Array:
+        return looked_up(options, [places])
 
     def __getattr__(self, name: str) -> NoReturn:
         raise Refusal(
@@ -76,26 +66,34 @@ class Generator:
     def _spelled(self, toss: int) -> Number:
         return Number.spelled(self._luck.coins[COINS * toss : COINS * (toss + 1)][::-1])
 
-    def win(self, odds: Odds) -> Wire:
-        self._asked += 1
-        return self._luck.wins.setdefault((self._asked, odds), Wire())
-
-    def below(self, toss: int, thresholds: Table) -> Wire:
+    def under(self, toss: int, thresholds: Table) -> Wire:
+        """Odds that all cells share stay out of the circuit even at 0 or 1, for a sweep's sake."""
         values = thresholds.values
-        open_odds = [*dict.fromkeys(values[(values > 0) & (values < SURE)].tolist())]
-        if len(self._luck.wins) + max(1, len(open_odds)) > MOST_ODDS:
+        unsure = values[(values > 0) & (values < SURE)] if thresholds.keys else values.ravel()
+        asked = [
+            *enumerate((Odds(toss, one) for one in dict.fromkeys(unsure.tolist())), self._asked)
+        ]
+        if len(self._luck.wins.keys() | asked) > MOST_ODDS:
             return ~self._spelled(toss).reaches(thresholds.number())
-        if not thresholds.keys:  # even 0 and 1 stay out of the circuit, for the sake of a sweep
-            return self.win(Odds(toss, int(values)))
-        wins = (thresholds.wire(values == one) & self.win(Odds(toss, one)) for one in open_odds)
-        return any_of(wins) | thresholds.wire(values == SURE)
+        self._asked += len(asked)
+        wins = (
+            thresholds.wire(values == odds.threshold)
+            & self._luck.wins.setdefault((n, odds), Wire())
+            for n, odds in asked
+        )
+        return any_of(wins) | (thresholds.wire(values == SURE) if thresholds.keys else NONE)
 
 
 class Fractions(NDArrayOperatorsMixin):
     """What `rng.random` gives."""
 
-    def __init__(self, generator: Generator, toss: int) -> None:
-        self._generator, self._toss = generator, toss
+    def __init__(self, generator: Generator, toss: int, part: Part = WHOLE) -> None:
+        self._generator, self._toss, self._part = generator, toss, part
+
+    def __getitem__(self, index: Any) -> "Fractions":
+        self._part.check_whole()
+        mask = mask_of(index) or self.refuse()
+        return Fractions(self._generator, self._toss, Part(mask.whole.nonzero))
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **named: Any) -> Array:
         others = [one for one in inputs if not isinstance(one, Fractions)]
@@ -111,12 +109,12 @@ class Fractions(NDArrayOperatorsMixin):
             )
             return np.where(np.isnan(bound), 0 if under else SURE, bound.clip(0, SURE)).astype(int)
 
-        if isinstance(others[0], Array):
-            others[0].check_whole()
         thresholds = applied(threshold, operands_of(others)).table
         assert thresholds is not None
-        below = self._generator.below(self._toss, thresholds)
-        return Array(Field(np.dtype(bool), truth(below if under else ~below)))
+        below = self._generator.under(self._toss, thresholds)
+        result = Array(Field(np.dtype(bool), truth(below if under else ~below)), self._part)
+        part_of([result, *others])
+        return result
 
     def refuse(self, *given: object, **named: object) -> NoReturn:
         raise Refusal(
@@ -124,4 +122,4 @@ class Fractions(NDArrayOperatorsMixin):
             "rng.random(cells.shape) < 0.1: do any arithmetic on the odds, or use rng.integers"
         )
 
-    __array_function__ = __array__ = __getitem__ = __bool__ = astype = refuse
+    __array_function__ = __array__ = __bool__ = astype = refuse

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpuca.circuits.circuit import Wire
-from gpuca.circuits.numbers import Number, chosen
+from gpuca.circuits.numbers import Number, chosen, long_division
 
 ZERO, ONE = Number.always(0), Number.always(1)
 LONGEST_SHIFT = 64
@@ -53,6 +53,25 @@ def smaller(a: Number, b: Number) -> Number:
     return chosen(a.reaches(b), b, a).within(min(a.least, b.least), min(a.most, b.most))
 
 
+def division(place: int, by_whole: Callable[[Number, int], Number]) -> Gates:
+    """The quotient or the remainder. numpy makes both 0 where the divisor is."""
+
+    def build(a: Number, b: Number) -> Number | None:
+        if not b.terms:
+            return by_whole(a, b.constant)
+        if min(a.least, b.least) < 0:
+            return None
+        return chosen(b.nonzero, long_division(a, larger(b, ONE))[place], ZERO)
+
+    return Gates(build)
+
+
+def power(a: Number, exponent: int) -> Number | None:
+    if exponent == 2:
+        return (a * a).within(0, max(a.least**2, a.most**2))
+    return {0: ONE, 1: a}.get(exponent)
+
+
 def product(a: Number, b: Number) -> Number:
     return a * b
 
@@ -68,9 +87,11 @@ GATES: dict[Any, Gates] = {
     np.negative: Gates(operator.neg, linear=True),
     np.positive: SAME,
     np.multiply: Gates(product),
-    np.square: Gates(lambda a: (a * a).within(0, max(a.least**2, a.most**2)), floats=True),
-    np.floor_divide: by_constant(operator.floordiv),
-    np.remainder: by_constant(operator.mod),
+    np.square: Gates(lambda a: power(a, 2), floats=True),
+    np.power: by_constant(power),
+    np.sign: Gates(lambda a: truth(a.reaches(ONE)) - truth(~a.reaches(ZERO)), floats=True),
+    np.floor_divide: division(0, operator.floordiv),
+    np.remainder: division(1, operator.mod),
     np.left_shift: by_constant(lambda a, n: a * Number.always(power_of_two(n)), linear=True),
     np.right_shift: by_constant(lambda a, n: a // power_of_two(n)),
     np.bitwise_and: bitwise(operator.and_),

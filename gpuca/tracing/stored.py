@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from gpuca.base.arguments import one_of, whole_number
 from gpuca.circuits.circuit import ALL, MOVE, NONE, OPERATIONS, Circuit
 from gpuca.tracing.wiring import (
@@ -14,6 +16,8 @@ from gpuca.tracing.wiring import (
     Wiring,
     inputs_for,
 )
+
+TRIAL = 64, 64
 
 
 def stored(wiring: Wiring) -> dict[str, Any]:
@@ -29,8 +33,26 @@ def stored(wiring: Wiring) -> dict[str, Any]:
     }
 
 
-def wiring_from(fields: dict[str, Any]) -> Wiring:
-    """Nothing but checked numbers gets from here to a shader."""
+def wiring_from(fields: Any) -> Wiring:
+    """Nothing but checked numbers gets from here to a shader. Any fault is a ValueError."""
+    try:
+        wiring = rewired(fields)
+    except (KeyError, TypeError, IndexError) as error:
+        raise ValueError(f"its circuit is damaged ({type(error).__name__}: {error})") from None
+    circuit, odds = wiring.circuit, len(wiring.odds)
+    longest_move = max((abs(n) for node in circuit.nodes for n in node.offset), default=0)
+    if (
+        circuit.gates > MOST_GATES
+        or max(wiring.reach) > FURTHEST
+        or longest_move > 2 * FURTHEST
+        or not len(wiring.used.get("wins", ())) == odds <= MOST_ODDS
+        or leaves_its_states(wiring)
+    ):
+        raise ValueError("its circuit is not one that gpuca makes")
+    return wiring
+
+
+def rewired(fields: Any) -> Wiring:
     states = whole_number("states", fields["states"], 2, 256)
     odds = tuple(
         Odds(whole_number("a toss", toss, 0, MOST_TOSSES - 1), whole_number("odds", at, 0, SURE))
@@ -48,11 +70,20 @@ def wiring_from(fields: dict[str, Any]) -> Wiring:
             wires.append(wire(rest[0]).moved(*offset))
         else:
             wires.append(OPERATIONS[sign](*map(wire, rest)))
-    circuit = Circuit.between(inputs, result := [*map(wire, fields["result"])])
-    wiring = Wiring(states, circuit, odds, bool(fields["rows_only"]))
-    within_limits = circuit.gates <= MOST_GATES and max(wiring.reach) <= FURTHEST
-    if len(result) != len(inputs["cells"]) or len(odds) > MOST_ODDS or not within_limits:
-        raise ValueError("its circuit is not one that gpuca makes")
-    if len(wiring.used.get("wins", ())) != len(odds):
-        raise ValueError("its circuit does not use all of its odds")
-    return wiring
+    result = [*map(wire, fields["result"])]
+    if len(result) != len(inputs["cells"]):
+        raise ValueError(f"{states} states need {len(inputs['cells'])} planes, not {len(result)}")
+    return Wiring(states, Circuit.between(inputs, result), odds, bool(fields["rows_only"]))
+
+
+def leaves_its_states(wiring: Wiring) -> bool:
+    """On a trial. A proof would fail for some sound circuits, as a file does not hold ranges."""
+    random = np.random.default_rng(0)
+    cells, wins = random.integers(wiring.states, size=TRIAL), random.random(TRIAL) < 0.5
+    inputs: dict[str, Any] = {
+        name: [np.zeros((1, 1), bool)] * (width or 0) for name, width in wiring.circuit.inputs
+    }
+    inputs["cells"] = [cells >> place & 1 == 1 for place in range(len(inputs["cells"]))]
+    inputs["wins"] = [wins] * len(wiring.odds)
+    planes = wiring.circuit(*inputs.values())
+    return bool(np.any(sum(plane << place for place, plane in enumerate(planes)) >= wiring.states))

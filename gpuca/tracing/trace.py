@@ -39,7 +39,14 @@ class Source:
     def arguments(self, offered: Mapping[str, Any]) -> dict[str, Any]:
         """Those that it takes after the cells, given a value for each of `GIVEN`."""
         named = [*inspect.signature(self.function).parameters][1:]
-        return {**{name: offered[name] for name in GIVEN if name in named}, **self.settings}
+        return {name: offered[name] for name in GIVEN if name in named}
+
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        """While a rule is being traced, it calls a copy that knows about stand-ins."""
+        function, settings = self.function, dict(self.settings)
+        if CALL.get(None):
+            function, settings = Lifter(function).lift((function, settings))
+        return function(*given, **settings | named)
 
     @property
     def line(self) -> Line:
@@ -55,11 +62,8 @@ def trace(source: Source, states: int) -> Wiring:
             with np.errstate(all="ignore"):  # a table has entries that never occur
                 cases.append((traced_call(source, states, inputs, luck, branch), branch.taken))
         except Exception as error:
-            frames = reversed([*traceback.walk_tb(error.__traceback__)])
-            cause = error if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-            raise TraceError((users_line(frames) or source.line).with_message(cause)) from (
-                None if isinstance(error, Refusal) else error
-            )
+            cause = None if isinstance(error, Refusal) else error
+            raise TraceError(explained(error, source.line)) from cause
         finally:
             CALL.reset(token)
         doubts += [doubt._replace(happens=doubt.happens & branch.taken) for doubt in call.doubts]
@@ -82,6 +86,13 @@ def trace(source: Source, states: int) -> Wiring:
     return Wiring(states, circuit, tuple(wins.values()), rows_only)
 
 
+def explained(error: Exception, otherwise: Line) -> str:
+    running = users_line(reversed([*traceback.walk_tb(error.__traceback__)])) or otherwise
+    if isinstance(error, Refusal):
+        return (error.line or running).with_message(error)
+    return running.with_message(f"{type(error).__name__}: {error}")
+
+
 def traced_call(
     source: Source, states: int, inputs: Mapping[str, Wires], luck: Luck, branch: Branches
 ) -> Number:
@@ -94,16 +105,18 @@ def traced_call(
             "y": coordinate("y"),
         }
     )
-    lift = Lifter(source.function).lift
-    result = lift(source.function)(cells, **arguments | lift(dict(source.settings)))
+    result = source(cells, **arguments)
     if isinstance(result, Fractions):
         result.refuse()
     if not isinstance(result, Array):
         raise Refusal(f"a rule must return an array like its cells, and not {result!r:.40}")
-    result.check_whole()
+    try:
+        result.part.check_whole()
+    except Refusal as refusal:
+        raise Refusal(str(refusal), result.line) from None
     if (number := result.field.number) is None:
         message = "the result may not be a whole number: use astype(int) or np.round"
-        raise TraceError((result.line or source.line).with_message(message))
+        raise Refusal(message, result.line)
     CALL.get().rule_out(
         number.reaches(Number.always(states)) | ~number.reaches(Number.always(0)),
         f"the result may be from {number.least} to {number.most}, and the states are 0 to "

@@ -34,7 +34,7 @@ class NumpyRule:
     palette: tuple[tuple[int, ...], ...]
 
     def __call__(self, *given: Any, **named: Any) -> Any:
-        return self.source.function(*given, **{**self.source.settings, **named})
+        return self.source(*given, **named)
 
     @property
     def name(self) -> str:
