@@ -48,10 +48,10 @@ class Clockwork(Protocol):
     def frame(self) -> Packed:
         """All the cells of bounded worlds, as (worlds, height, planes, runs)."""
 
-    def film(self, steps: int) -> Packed | None:
-        """Advances by up to `steps`, if it has a quicker way than a `frame` after each.
+    def film(self, frames: int, every: int) -> Packed:
+        """Advances bounded worlds by `every`, and keeps the cells, from 1 to `frames` times.
 
-        Returns (worlds, steps taken, height, shown planes, runs).
+        Returns (worlds, frames taken, height, shown planes, runs). Bits past the width may be set.
         """
 
 

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from gpuca.base.arguments import MAX_GENERATION, whole_number
 from gpuca.engines.protocol import Clockwork, Watch
+from gpuca.formats.pictures.palettes import PaletteChoice, colour_table
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds.history import fill_frames, gaps_between, room_for
@@ -116,6 +117,10 @@ class Automaton(ABC):
                 self.step(gap)
             out[..., time] = self.population
         return out
+
+    def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
+        """RGB (highest state + 1, 3): the colour of each state under a palette."""
+        return colour_table(palette, self.states, self.dynamics.rule.colours)
 
     def __copy__(self) -> Self:
         return self.copy()

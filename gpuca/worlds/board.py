@@ -27,7 +27,7 @@ from gpuca.formats.patterns.lookup import Source, as_source, find_pattern, is_so
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.pictures import png
 from gpuca.formats.pictures.look import Look
-from gpuca.formats.pictures.palettes import PaletteChoice, cell_marks, colour_table
+from gpuca.formats.pictures.palettes import PaletteChoice, cell_marks
 from gpuca.gl.discovery import DeviceChoice, find_device
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
@@ -212,10 +212,6 @@ class Board(Automaton):
         """
         rows = whole_number("top", top), whole_number("end", end, top + 1, self.height)
         return self._engine.read_packed(*rows, for_all)
-
-    def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
-        """RGB (highest state + 1, 3): the colour of each state under a palette."""
-        return colour_table(palette, self.states, self.dynamics.rule.colours)
 
     def view(self, look: Look) -> View:
         """The region that a look shows now, and the size of its picture."""

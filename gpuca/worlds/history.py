@@ -5,14 +5,14 @@ Frames are gathered packed and unpacked together, so that the array is filled in
 
 import math
 from collections.abc import Iterator
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuca.base.memory import check_memory
-from gpuca.base.packing import Packed, runs_in, unpack_into
+from gpuca.base.packing import runs_in, unpack_into
 from gpuca.engines.protocol import Clockwork
 
 REEL_BYTES = 1 << 24
@@ -27,24 +27,15 @@ def gaps_between(steps: int, every: int) -> Iterator[int]:
 
 def fill_frames(engine: Clockwork, steps: int, every: int, out: NDArray[Any]) -> None:
     """`out` is (worlds, time, height, width)."""
-    (worlds, times, height, width), planes = out.shape, engine.dynamics.shown_planes
-    frame, gaps = (height, planes, runs_in(width)), gaps_between(steps, every)
-    most, done = max(1, REEL_BYTES // (4 * worlds * math.prod(frame))), 0
-
-    def one_by_one(count: int) -> Packed:
-        reel = np.empty((worlds, count, *frame), "<u4")
-        for time, gap in enumerate(islice(gaps, count)):
-            if gap:
-                engine.advance(gap, None)
-            reel[:, time] = engine.frame()[:, :, :planes]
-        return reel
-
-    while count := min(times - done, most if done else 1):
-        reel = engine.film(count) if every == 1 and done else None
-        if reel is None:
-            reel = one_by_one(count)
-        unpack_into(out[:, done : done + reel.shape[1]], reel)
-        done += reel.shape[1]
+    (worlds, _, height, width), planes = out.shape, engine.dynamics.shown_planes
+    most = max(1, REEL_BYTES // (4 * worlds * height * planes * runs_in(width)))
+    unpack_into(out[:, 0], engine.frame()[:, :, :planes])
+    done, (whole, rest) = 1, divmod(steps, every)
+    for gap, end in (every, 1 + whole), (rest, out.shape[1]):
+        while done < end:
+            reel = engine.film(min(end - done, most), gap)
+            unpack_into(out[:, done : done + reel.shape[1]], reel)
+            done += reel.shape[1]
 
 
 def room_for(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gpuca.base.arguments import grid, whole_number
 from gpuca.base.files import FileName
@@ -19,7 +19,7 @@ from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.gl.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
-from gpuca.worlds import recording, saving
+from gpuca.worlds import diagrams, recording, saving
 from gpuca.worlds.batch import AXES, Batch, Kind, check_not_picture
 from gpuca.worlds.board import Board
 from gpuca.worlds.settings import RuleChoice, dynamics_for
@@ -173,3 +173,23 @@ class World(Board):
         steps = self._checked(steps)
         look = Look(scale, fit, region, palette, grid)
         recording.record(self, path, steps, whole_number("every", every, 1), look, fps)
+
+    def spacetime(self, steps: int, every: int = 1) -> NDArray[np.uint8]:
+        """Advances a world of one row, and returns its `history` as (time, width)."""
+        diagrams.check_row(self)
+        return self.history(steps, every)[:, 0]
+
+    def record_spacetime(
+        self,
+        path: FileName,
+        steps: int,
+        every: int = 1,
+        *,
+        scale: int = 1,
+        fit: Size | None = None,
+        palette: PaletteChoice = None,
+        grid: bool = False,
+    ) -> None:
+        """Advances a world of one row, and draws that in a .png, with time going down."""
+        steps, every = self._checked(steps), whole_number("every", every, 1)
+        diagrams.record_spacetime(self, path, steps, every, Look(scale, fit, None, palette, grid))

@@ -19,7 +19,8 @@ def look_of(arguments: Namespace) -> Look:
 
 
 def options_used(arguments: Namespace) -> set[str]:
-    used = {option for path in arguments.output for option in saving.options_for(path)}
+    paths = filter(None, [*arguments.output, arguments.spacetime])
+    used = {option for path in paths for option in saving.options_for(path)}
     return used | {"region"} if arguments.piped else used
 
 
@@ -32,6 +33,10 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
         raise ValueError(f"{arguments.stats}: the statistics must end in .csv")
     if (arguments.resume or arguments.checkpoint_every) and not snapshots_of(arguments):
         raise ValueError("--checkpoint-every and --resume need a snapshot: add -o state.npz")
+    if arguments.spacetime is not None and ending(arguments.spacetime) != ".png":
+        raise ValueError(f"{arguments.spacetime}: a space-time picture must end in .png")
+    if arguments.spacetime and arguments.resume:
+        raise ValueError("--spacetime draws a run from its start, so it cannot go with --resume")
     if arguments.piped and arguments.json:
         raise ValueError("-o - and --json both need standard output: write the pattern to a file")
     if arguments.region and "region" not in options_used(arguments):
@@ -39,7 +44,10 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
             "--region needs a picture, a recording, a pattern or an array to write: "
             "snapshots, statistics and the checksum are of the whole world"
         )
-    seen, paths = set(), list(filter(None, [*arguments.output, arguments.stats]))
+    seen, paths = (
+        set(),
+        list(filter(None, [*arguments.output, arguments.stats, arguments.spacetime])),
+    )
     if not arguments.mpi:
         check_own_names(paths)
     for path in paths:
@@ -58,7 +66,8 @@ def note_idle_options(arguments: Namespace, has_periods: bool) -> None:
         for option in look_of(arguments).given()
         if option not in used
     }
-    if arguments.every != 1 and not (arguments.stats or any(map(recording.is_recording, outputs))):
+    sampled = arguments.stats or arguments.spacetime or any(map(recording.is_recording, outputs))
+    if arguments.every != 1 and not sampled:
         needs["every"] = "a recording or --stats"
     plays = any(ending(path) in recording.ENDINGS for path in outputs)
     if arguments.fps != recording.DEFAULT_FPS and not plays:

@@ -59,6 +59,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--stats", action=Once, metavar="FILE.csv", help="population, state counts and bounding box"
     )
+    diagram = "a world of one row, with time going down"
+    add("--spacetime", action=Once, metavar="FILE.png", help=diagram)
     add("--every", type=positive, default=1, metavar="N", help="steps a frame or row (default: 1)")
     add("--fps", type=float, default=DEFAULT_FPS, help=f"default: {DEFAULT_FPS}")
     add("--scale", type=positive, default=1, metavar="K", help="pixels a cell (default: 1)")

@@ -17,7 +17,7 @@ from gpuca.cli.run.statistics import StatisticsFile
 from gpuca.cluster.team import SHARED_ERRORS
 from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
-from gpuca.worlds import recording, saving
+from gpuca.worlds import diagrams, recording, saving
 
 
 class Outputs:
@@ -48,6 +48,11 @@ class Outputs:
         self._piped = arguments.piped
         if self._piped:
             check_notation(piping.NAME, world.dynamics.rule)
+        self._spacetime, self._every = arguments.spacetime, arguments.every
+        if self._spacetime:
+            steps = 0 if arguments.until_stable else arguments.steps
+            diagrams.check_spacetime(world, self._spacetime, steps, self._every, self._look)
+            self._start = world.copy()
 
         now, self._sampled = world.generation, -1
         resumed = now > journal.start
@@ -114,6 +119,11 @@ class Outputs:
                 self.written.append(stream.path)
         for path in self._stills:
             self._save(path)
+        if self._spacetime:  # a row is quicker to run again than to read after each step
+            with self._attempting(self._spacetime):
+                span = self._world.generation - self._start.generation, self._every
+                diagrams.record_spacetime(self._start, self._spacetime, *span, self._look)
+                self.written.append(self._spacetime)
         if self._piped:
             with self._attempting(piping.NAME):
                 piping.pipe(self._world, self._look.region)

@@ -114,9 +114,16 @@ class BoundedPlanes:
         self.team.merge(packed[0], self.planes.share_of(0, self.room.height))
         return packed
 
-    def film(self, steps: int) -> Packed | None:
-        self._catch_up()
-        return self._storage.stepper.film(steps)
+    def film(self, frames: int, every: int) -> Packed:
+        planes, stepper = self.planes, self._storage.stepper
+        reel = stepper.film(frames, every)
+        if reel is None:
+            layout, shown = planes.layout, self.dynamics.shown_planes
+            reel = np.empty((layout.worlds, frames, layout.height, shown, layout.runs), "<u4")
+            for time in range(frames):
+                self.advance(every, None)
+                reel[:, time] = self.frame()[:, :, :shown]
+        return reel
 
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         return transfer.read_cells(self.planes, self._local(region), hidden)

@@ -109,9 +109,22 @@ class Sheets:
             packed[worlds] = engine.frame()[: len(worlds)]
         return packed
 
-    def film(self, steps: int) -> Packed | None:
-        frames = self._first.film(steps) if len(self._sheets) == 1 else None
-        return None if frames is None else frames[: self._count]
+    def film(self, frames: int, every: int) -> Packed:
+        if len(self._sheets) == 1:
+            return self._first.film(frames, every)[: self._count]
+        frames, shown = min(frames, TURN_STEPS // every), self.dynamics.shown_planes
+        if frames < 2:
+            self.advance(every, None)
+            return self.frame()[:, None, :, :shown]
+        _, _, width, height = self.room
+        reel = np.empty((self._count, frames, height, shown, runs_in(width)), "<u4")
+        for worlds, engine in list(self._in_step()):
+            done = 0
+            while done < frames:
+                part = engine.film(frames - done, every)[: len(worlds)]
+                reel[worlds, done : done + part.shape[1]] = part
+                done += part.shape[1]
+        return reel
 
     def read_packed(self, worlds: Worlds) -> Packed:
         packed = self._room_for(len(worlds))

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from gpuca.base.packing import Packed
 from gpuca.engines.planes.backlog import Backlog, Submissions
-from gpuca.engines.planes.filming import film, plan_film
+from gpuca.engines.planes.filming import film, is_trusted, plan_film
 from gpuca.engines.planes.framing import Frame
+from gpuca.engines.planes.gathering import gather
 from gpuca.engines.planes.partition import Column, Partition
 from gpuca.engines.planes.passes import PassRunner
 from gpuca.engines.planes.planning import Known, gates_for, plan_passes, round_steps, updates_in
@@ -66,11 +67,14 @@ class Stepper:
         plan = plan._replace(shape=plan.shape._replace(counts=True))
         return [] if fault_in(device, runner.partition, plan) else runner.populations_ahead(plan)
 
-    def film(self, steps: int) -> Packed | None:
-        """Takes up to that many, and returns the cells after each, if its passes can keep them."""
+    def film(self, frames: int, every: int) -> Packed | None:
+        """Takes up to that many frames, if it has a quicker way than reading each."""
         runner = self._race.next_runner()
-        plan = None if self._frame else plan_film(runner.partition, steps)
-        return plan and film(runner, plan)
+        plan = None if self._frame else plan_film(runner.partition, frames, every)
+        if plan and is_trusted(self.planes.device, runner.partition, plan):
+            return film(runner, plan)
+        on_card = self._partition.profile.proves
+        return gather(self.planes, frames, lambda: self.advance(every)) if on_card else None
 
     def _rounds(self, steps: int) -> Submissions:
         planes, frame = self._stepped, self._frame
