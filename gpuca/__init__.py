@@ -17,7 +17,7 @@ from gpuca.rules.sources import Drain, Source
 from gpuca.tracing.convolution import convolve
 from gpuca.worlds.batch import Batch
 from gpuca.worlds.life import Life
-from gpuca.worlds.loading import load
+from gpuca.worlds.loading import load, load_batch
 from gpuca.worlds.own_rules import NumpyRule, rule
 from gpuca.worlds.sand import Sand
 from gpuca.worlds.world import Blank, World
@@ -46,6 +46,7 @@ __all__ = [
     "devices",
     "find_device",
     "load",
+    "load_batch",
     "reference",
     "rule",
 ]

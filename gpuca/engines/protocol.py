@@ -122,6 +122,9 @@ class BatchEngine(Clockwork, Protocol):
     def write_packed(self, worlds: Worlds, packed: Packed) -> None:
         """No world comes twice."""
 
+    def pick(self, worlds: Worlds) -> Self:
+        """A copy of those, each with its own seed and rule. One may come twice."""
+
     def populations(self) -> NDArray[np.int64]: ...
 
     def counts(self, states: Sequence[int]) -> NDArray[np.int64]:

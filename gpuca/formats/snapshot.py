@@ -7,14 +7,14 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.arguments import MAX_GENERATION, checked_seed, whole_number
-from gpuca.base.errors import FileFormatError
+from gpuca.base.errors import FileFormatError, TooLargeError
 from gpuca.base.files import FileName
 from gpuca.base.geometry import FURTHEST
 from gpuca.base.interrupts import uninterrupted
@@ -26,15 +26,16 @@ from gpuca.formats.sand.tables import find_table
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
+from gpuca.rules.rule import Rule
 from gpuca.rules.sand.rule import SandRule
 from gpuca.rules.sources import Drain, Source
 from gpuca.rules.traced import Traced
 from gpuca.tracing.stored import wiring_from
 
-FORMAT, VERSIONS = "gpuca snapshot", (1, 2)
+FORMAT, BATCH_FORMAT, VERSIONS = "gpuca snapshot", "gpuca batch", (1, 2)
 """Only a file that holds a circuit has version 2, so that gpuca 0.2 opens all others."""
 CHUNK_BYTES = 1 << 21
-MAX_MEMBER_BYTES = 1 << 24
+MAX_MEMBER_BYTES, NPY_HEADER_BYTES = 1 << 24, 128
 DAMAGE = (
     *BAD_ARRAY,
     zipfile.BadZipFile,
@@ -57,9 +58,15 @@ class Header:
     notes: Notes
     run: dict[str, Any] | None = None
     """The command that wrote it, and how far that got."""
+    worlds: int = 0
+    """How many a batch has, whose rows follow each other. A single world's file has 0."""
+
+    @property
+    def rows(self) -> int:
+        return self.height * max(1, self.worlds) if self.width else 0
 
 
-def digest(fields: dict[str, Any]) -> str:
+def digest(fields: object) -> str:
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
@@ -72,16 +79,17 @@ def chunk_rows_for(header: Header) -> int:
 
 
 def spans(header: Header, chunk_rows: int) -> Iterator[tuple[int, int]]:
-    for top in range(0, header.height if header.width else 0, chunk_rows):
-        yield top, min(top + chunk_rows, header.height)
+    for top in range(0, header.rows, chunk_rows):
+        yield top, min(top + chunk_rows, header.rows)
 
 
 def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) -> None:
     """`chunks` are the rows of each of the header's `spans`."""
-    chunk_rows = chunk_rows_for(header)
+    chunk_rows, dynamics = chunk_rows_for(header), header.dynamics
+    has_circuit = any("traced" in rule.definition for rule in dynamics.rules or [dynamics.rule])
     fields = {
-        "format": FORMAT,
-        "version": 2 if "traced" in header.dynamics.rule.definition else 1,
+        "format": BATCH_FORMAT if header.worlds else FORMAT,
+        "version": 2 if has_circuit else 1,
         "width": header.width,
         "height": header.height,
         "generation": header.generation,
@@ -92,7 +100,12 @@ def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) ->
         "checksum": header.checksum,
         "run": header.run,
     }
+    if header.worlds:
+        rules = [{"rule": rule.name, **rule.definition} for rule in dynamics.rules]
+        fields |= {"worlds": header.worlds, "seeds": dynamics.seeds, "rules": rules}
     text = json.dumps({**fields, "digest": digest(fields)})
+    if len(text) > MAX_MEMBER_BYTES - NPY_HEADER_BYTES:
+        raise TooLargeError("the lists of seeds and rules are too long for one file: save slices")
     archive = Archive(file, "w")
     archive.add("header", np.array(text.encode()))
     for (top, _), chunk in zip(spans(header, chunk_rows), chunks, strict=True):
@@ -118,15 +131,18 @@ class Archive(zipfile.ZipFile):
 
 
 class SnapshotReader:
-    def __init__(self, file: IO[bytes], path: FileName) -> None:
+    def __init__(self, file: IO[bytes], path: FileName, batch: bool = False) -> None:
         self._path = path
         with self._reading():
             self._archive = Archive(file)
             if "header.npy" not in self._archive.namelist():
                 raise FileFormatError(f"{path} is not a gpuca snapshot: save a bare array as .npy")
             fields = json.loads(self._member("header").item())
-            if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+            if not isinstance(fields, dict) or fields.get("format") not in (FORMAT, BATCH_FORMAT):
                 raise ValueError("the header is not gpuca's")
+            if batch != (fields["format"] == BATCH_FORMAT):
+                held, call = ("one world", "load") if batch else ("a batch", "load_batch")
+                raise FileFormatError(f"{path} holds {held}: open it with gpuca.{call}")
             if fields["version"] not in VERSIONS:
                 raise FileFormatError(
                     f"{path} has format version {fields['version']!r}, and this gpuca reads "
@@ -140,11 +156,12 @@ class SnapshotReader:
                 whole_number("width", fields["width"]),
                 whole_number("height", fields["height"]),
                 whole_number("generation", fields["generation"], 0, MAX_GENERATION),
-                dynamics_of(fields),
+                batch_dynamics_of(fields) if batch else dynamics_of(fields),
                 fields["checksum"],
                 (whole_number("x", x, -FURTHEST), whole_number("y", y, -FURTHEST)),
                 Notes(**{**fields["notes"], "comments": tuple(fields["notes"]["comments"])}),
                 fields["run"],
+                whole_number("worlds", fields["worlds"], 1) if batch else 0,
             )
 
     def chunks(self, wanted: range) -> Iterator[tuple[int, Packed]]:
@@ -203,9 +220,25 @@ def dynamics_of(fields: dict[str, Any]) -> Dynamics:
         sources = tuple(Source(**source) for source in fields["sources"])
         drains = tuple(Drain(**drain) for drain in fields["drains"])
         return Dynamics(SandRule(find_table(fields["materials"])), PLANE, seed, sources, drains)
-    spec = parse_rule(("Life" if "traced" in fields else fields["rule"]) + fields["grid"])
-    rule = traced_from(fields["rule"], fields["traced"]) if "traced" in fields else spec.rule
-    return Dynamics(rule, spec.grid or INFINITE, seed)
+    return Dynamics(rule_of(fields), parse_rule("Life" + fields["grid"]).grid or INFINITE, seed)
+
+
+def batch_dynamics_of(fields: dict[str, Any]) -> Dynamics:
+    seeds, rules = tuple(map(checked_seed, fields["seeds"])), tuple(map(rule_of, fields["rules"]))
+    dynamics = replace(dynamics_of(fields), seeds=seeds, rules=rules)
+    if {len(seeds), len(rules)} - {0, fields["worlds"]}:
+        raise ValueError("it lacks a seed or a rule for each world")
+    if dynamics.grid.unbounded or not fields["width"] or not fields["height"]:
+        raise ValueError("its worlds have no size")
+    if any(rule.states != dynamics.rule.states for rule in rules):
+        raise ValueError("its rules have different states")
+    return dynamics
+
+
+def rule_of(fields: dict[str, Any]) -> Rule:
+    if "traced" in fields:
+        return traced_from(fields["rule"], fields["traced"])
+    return parse_rule(fields["rule"]).rule
 
 
 def traced_from(title: object, fields: dict[str, Any]) -> Traced:

@@ -135,3 +135,12 @@ class Automaton(ABC):
         if copy is False:
             raise ValueError("a world lives on a device, so an array of it is always a copy")
         return np.asarray(self.to_numpy(), dtype)
+
+    def __dlpack__(self, *, copy: bool | None = None, **options: Any) -> Any:
+        """A copy of the cells in the host's memory, for `torch.from_dlpack` and the like."""
+        if copy is False:
+            raise BufferError("a world lives on a device, so an array of it is always a copy")
+        return self.to_numpy().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return np.empty(0).__dlpack_device__()

@@ -1,12 +1,15 @@
 """Pictures of cells that are no one world: a row through time, or a batch's worlds side by side."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuca.base.arguments import whole_number
 from gpuca.base.files import FileName, check_writable, ending, replacing
 from gpuca.base.geometry import Region, world_size
+from gpuca.base.shading import GREY
 from gpuca.engines.starting import start_engine
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import cell_marks
@@ -26,6 +29,20 @@ def drawn(cells: NDArray[np.uint8], like: Automaton, look: Look) -> NDArray[np.u
     engine = start_engine(stand_in, region, 0, like.device, like.path)
     engine.write(region, cells)
     return engine.render(view, like.colours(look.palette), cell_marks(look.palette, look.grid))
+
+
+def side_by_side(batch: Automaton, columns: int | None, look: Look) -> NDArray[np.uint8]:
+    """By default in as many columns as make it about square."""
+    count, height, width = (cells := batch.to_numpy()).shape
+    square = math.ceil(math.sqrt(count * (height + 1) / (width + 1)))
+    across = min(count, whole_number("columns", square if columns is None else columns, 1))
+    down = -(-count // across)
+    cells = np.resize(cells, (down, across, height, width)).swapaxes(1, 2)
+    picture = drawn(cells.reshape(down * height, -1), batch, look)
+    tiles = picture.reshape(down, height * look.scale, across, -1, 3)
+    tiles = np.pad(tiles, [(0, 0), (0, 1), (0, 0), (0, 1), (0, 0)], constant_values=GREY)
+    tiles[-1, :, count - (down - 1) * across :] = GREY
+    return np.ascontiguousarray(tiles.reshape(down * tiles.shape[1], -1, 3)[:-1, :-1])
 
 
 def check_row(world: Board) -> None:

@@ -3,13 +3,16 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
+
+import numpy as np
 
 from gpuca.base.arguments import Numbers, checked_seed, grid, suggestion
 from gpuca.base.errors import FileFormatError, GpucaError
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Region, Size, world_size
 from gpuca.cluster.mpi import Communicator, team_on
+from gpuca.engines.starting import start_batch
 from gpuca.formats.contents import Content, Readable, kind_of, opened
 from gpuca.formats.npy import read_npy
 from gpuca.formats.patterns.library import LIBRARY
@@ -24,11 +27,12 @@ from gpuca.formats.pictures.label import Label
 from gpuca.formats.pictures.paintings import painted_cells
 from gpuca.formats.pictures.png import read_png
 from gpuca.formats.sand.tables import TableChoice, built_in, find_table
-from gpuca.formats.snapshot import SnapshotReader
+from gpuca.formats.snapshot import SnapshotReader, digest
 from gpuca.gl.discovery import DeviceChoice, find_seat, seat_in
 from gpuca.rules.families import parse_rule
 from gpuca.rules.sand.materials import KINDS
 from gpuca.rules.sand.rule import SandRule
+from gpuca.worlds.batch import Batch
 from gpuca.worlds.from_pattern import world_of
 from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.sand import Sand
@@ -201,6 +205,25 @@ def load_snapshot(
     if world.width * world.height - world.counts()[0] != world.population:
         raise reader.damaged("it has states that its rule lacks")
     return world
+
+
+def load_batch(
+    source: FileName | IO[bytes], *, device: DeviceChoice = None, path: str | None = None
+) -> Batch[World]:
+    """What `Batch.save` wrote to an .npz file."""
+    content = source if isinstance(source, str | os.PathLike) else Content.read(source)
+    with opened(content) as file:
+        reader = SnapshotReader(file, str(content), batch=True)
+        header = reader.header
+        rows = np.concatenate([chunk for _, chunk in reader.chunks(range(header.rows))])
+    packed = rows.reshape(header.worlds, header.height, *rows.shape[1:])
+    engine = start_batch(header.dynamics, packed, header.width, header.generation, device, path)
+    batch = Batch.on(engine, kind_for(header.dynamics.rule), header.worlds)
+    if digest(batch.checksum()) != header.checksum:
+        raise reader.damaged("the cells do not match their checksum")
+    if np.any(batch.width * batch.height - batch.counts()[0] != batch.population):
+        raise reader.damaged("it has states that its rule lacks")
+    return batch
 
 
 READERS = {".npz": load_snapshot, ".npy": load_array, ".png": load_picture}

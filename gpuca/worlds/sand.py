@@ -14,6 +14,7 @@ from gpuca.rules.grids import PLANE
 from gpuca.rules.sand.materials import Materials
 from gpuca.rules.sand.rule import SandRule
 from gpuca.rules.sources import Drain, Source
+from gpuca.worlds.settings import SeedChoice
 from gpuca.worlds.stability import LONGEST_PERIOD, Search
 from gpuca.worlds.world import Blank, World
 
@@ -28,7 +29,7 @@ class Sand(World):
     def __init__(
         self,
         cells: ArrayLike | Blank,
-        seed: int = 0,
+        seed: SeedChoice = 0,
         *,
         materials: TableChoice = "classic",
         sources: Iterable[Source] = (),
@@ -72,13 +73,6 @@ class Sand(World):
 
 
 class RestSearch(Search[Sand]):
-    def __init__(self, world: Sand, steps: int) -> None:
-        if world.sources:
-            raise ValueError(
-                "a world with a source never comes to rest, so it cannot run until stable"
-            )
-        super().__init__(world, steps)
-
     def _probe(self, scout: Sand) -> bool:
         if self._is_settled(scout):
             return True

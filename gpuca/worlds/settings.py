@@ -1,6 +1,10 @@
 """Turns the rule and the edges that a user gives a world into values."""
 
 import os
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gpuca.base.arguments import checked_seed
 from gpuca.base.files import FileName
@@ -13,9 +17,11 @@ from gpuca.worlds.own_rules import NumpyRule
 from gpuca.worlds.rule_files import DECORATE, numpy_rule_named
 
 RuleChoice = FileName | NumpyRule | Rule | RuleSpec
+SeedChoice = int | Sequence[int] | NDArray[np.integer]
+"""A list is for a batch, with one for each world."""
 
 
-def read_rule(rule: RuleChoice) -> NumpyRule | RuleSpec:
+def read_rule(rule: RuleChoice | Sequence[RuleChoice]) -> NumpyRule | RuleSpec:
     """Runs any file that it names, so a rule's name from a file must go to `parse_rule` instead."""
     if isinstance(rule, NumpyRule | RuleSpec):
         return rule
@@ -23,18 +29,21 @@ def read_rule(rule: RuleChoice) -> NumpyRule | RuleSpec:
         return RuleSpec(rule)
     if callable(rule):
         raise ValueError(f"{getattr(rule, '__name__', rule)} is not a rule yet: {DECORATE}")
-    text = os.fspath(rule) if isinstance(rule, os.PathLike) else rule
-    return (isinstance(text, str) and numpy_rule_named(text)) or parse_rule(text)
+    if not isinstance(rule, str | os.PathLike):
+        raise ValueError(
+            f"rule {rule!r:.60} is not supported: it must be a short text or a gpuca.rule"
+        )
+    return numpy_rule_named(os.fspath(rule)) or parse_rule(os.fspath(rule))
 
 
-def find_rule(rule: RuleChoice, row: bool = False) -> RuleSpec:
+def find_rule(rule: RuleChoice | Sequence[RuleChoice], row: bool = False) -> RuleSpec:
     """`row` is for a world of that one row. A numpy rule is traced as its function now stands."""
     found = read_rule(rule)
     return RuleSpec(found.traced(row)) if isinstance(found, NumpyRule) else found
 
 
 def dynamics_for(
-    rule: RuleChoice, boundary: str | None, seed: int, row: bool = False
+    rule: RuleChoice | Sequence[RuleChoice], boundary: str | None, seed: object, row: bool = False
 ) -> tuple[Dynamics, Size]:
     """With the size that the rule's suffix asks for, in which a side of 0 is left open."""
     spec = find_rule(rule, row)
@@ -46,3 +55,10 @@ def dynamics_for(
 
 def spelled(spec: RuleSpec) -> str:
     return spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
+
+
+def is_list(value: object) -> bool:
+    """Whether a batch's seed or rule is one for each world."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)

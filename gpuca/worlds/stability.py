@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from gpuca.base.arguments import whole_number
+from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds.board import Board
 
 LONGEST_PERIOD = 4096
@@ -18,8 +19,18 @@ FIRST_REACH = 16
 AnyWorld = TypeVar("AnyWorld", bound=Board)
 
 
+def check_can_settle(dynamics: Dynamics) -> None:
+    if dynamics.sources:
+        raise ValueError("a world with a source never comes to rest, so it cannot run until stable")
+    for rule in dynamics.rules or [dynamics.rule]:
+        if not rule.period and not rule.kernel.loose:
+            cause = "is random" if rule.random else "changes with the generation"
+            raise ValueError(f"{rule.name} {cause}, so a repeat does not show that it is stable")
+
+
 class Search(ABC, Generic[AnyWorld]):
     def __init__(self, world: AnyWorld, steps: int) -> None:
+        check_can_settle(world.dynamics)
         self.stop: int | None = None
         """The generation at which the world is stable, once that is known."""
         self.period: int | None = None
@@ -97,9 +108,6 @@ def signature(world: Board) -> Hashable:
 
 class RepeatSearch(Search[Board]):
     def __init__(self, world: Board, steps: int, longest_period: int = LONGEST_PERIOD) -> None:
-        if not (rule := world.dynamics.rule).period:
-            cause = "is random" if rule.random else "changes with the generation"
-            raise ValueError(f"{rule.name} {cause}, so a repeat does not show that it is stable")
         super().__init__(world, steps)
         self._longest = max(1, min(whole_number("longest_period", longest_period, 1), steps))
 

@@ -1,8 +1,9 @@
 """A whole world, as users hold it: its cells, with files, recordings and a window."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +21,9 @@ from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.gl.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds import diagrams, recording, saving
-from gpuca.worlds.batch import AXES, Batch, Kind, check_not_picture
+from gpuca.worlds.batch import AXES, Batch, Kind, check_not_picture, starts
 from gpuca.worlds.board import Board
-from gpuca.worlds.settings import RuleChoice, dynamics_for
+from gpuca.worlds.settings import RuleChoice, SeedChoice, dynamics_for, find_rule, is_list
 from gpuca.worlds.stability import LONGEST_PERIOD, RepeatSearch, Search
 
 Settings = ParamSpec("Settings")
@@ -53,10 +54,10 @@ class World(Board):
     def __init__(
         self,
         cells: ArrayLike | Blank,
-        rule: RuleChoice = "B3/S23",
+        rule: RuleChoice | Sequence[RuleChoice] = "B3/S23",
         boundary: str | None = None,
         *,
-        seed: int = 0,
+        seed: SeedChoice = 0,
         device: DeviceChoice = None,
         path: str | None = None,
     ) -> None:
@@ -72,9 +73,21 @@ class World(Board):
         *settings: Settings.args,
         **named: Settings.kwargs,
     ) -> Batch[Kind]:
-        """The same, in a way that type checkers follow, and for worlds of any shape."""
-        array = grid(cells, AXES)
-        return Batch(cls(Blank(array.shape[2], array.shape[1]), *settings, **named), array)
+        """The same, in a way that type checkers follow, and for worlds of any shape.
+
+        The seed or the rule may be a list, with one for each world. Then `cells` may be a single
+        world's, from which they all start.
+        """
+        call = inspect.signature(cast(Any, cls).__init__).bind(None, cells, *settings, **named)
+        given = call.arguments
+        lists = {name: [*given[name]] for name in ("seed", "rule") if is_list(given.get(name))}
+        array = starts(cells, lists)
+        _, height, width = array.shape
+        if "rule" in lists:
+            lists["rule"] = [find_rule(rule, row=height == 1) for rule in lists["rule"]]
+        given |= {name: values[0] for name, values in lists.items()}
+        like = cast(Callable[..., Kind], cls)(Blank(width, height), *call.args[2:], **call.kwargs)
+        return Batch(like, array, **lists)
 
     def _start(
         self,

@@ -143,6 +143,10 @@ class Sheets:
                 around[places] = packed[found]
                 transfer.write_worlds(sheet.engine.planes, around, lines)
 
+    def pick(self, worlds: Worlds) -> Self:
+        state = self.read_packed(worlds), self.dynamics.of_worlds(worlds), self.room
+        return self.holding(*state, self.generation, self.device, self.path)
+
     def _measured(self, measure: Callable[[Planes], NDArray[np.int64]]) -> NDArray[np.int64]:
         parts = [measure(engine.planes)[..., : len(worlds)] for worlds, engine in self._in_step()]
         results = np.empty((*parts[0].shape[:-1], self._count), np.int64)
