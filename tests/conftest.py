@@ -66,6 +66,14 @@ def path(request, device):
 
 
 @pytest.fixture
+def impose(device):
+    """A whole profile, but never its proofs, which would have a wrong kernel give way unseen."""
+    return lambda profile, **more: device.tuned(
+        **vars(profile) | {"proves": False, "work_per_stage": 0, **more}
+    )
+
+
+@pytest.fixture
 def shaders_run(device, monkeypatch):
     """Each shader that the test has asked for so far, as its file and its defines."""
     seen, program = {}, device.program

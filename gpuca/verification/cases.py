@@ -37,6 +37,10 @@ def soup(width: int, height: int, **settings: Any) -> World:
     return load("life", (width, height), SEED, density=0.4, **settings)
 
 
+def noise(rule: str, width: int, height: int, **settings: Any) -> World:
+    return load("noise", (width, height), SEED, rule=rule, **settings)
+
+
 def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
     """Mostly 0 and 1, with every other state here and there."""
     random, shape = np.random.default_rng(0), size[::-1]
@@ -98,6 +102,18 @@ CASES = (
         Case(rule, partial(all_states, rule, (161, 97)), SHALLOW)
         for family in FAMILIES
         for rule in family.samples
+    ),
+    Case("cyclic, torus", partial(noise, "cyclic", 161, 97, boundary="torus"), SHALLOW),
+    Case("hpp, small and long", partial(noise, "hpp", 60, 27), RESIDENT, (1, 99), COMPUTE),
+    Case("forest-fire, in bands", partial(noise, "forest-fire", 161, 211), BANDS),
+    Case("ising, torus", partial(noise, "ising", 160, 98, boundary="torus"), SHALLOW),
+    Case("traffic, torus", partial(noise, "traffic", 161, 23, boundary="torus"), SHALLOW),
+    Case(
+        "sandpile, sleeping tiles",
+        partial(island, partial(noise, "sandpile")),
+        SLEEP | SHALLOW,
+        (16, 64, 37),
+        COMPUTE,
     ),
     SandCase("sand", partial(scattered_sand, 417, 151)),
     SandCase("sand, small and long", partial(scattered_sand, 60, 27), RESIDENT, (1, 99), COMPUTE),

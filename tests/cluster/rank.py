@@ -4,10 +4,17 @@ import json
 import sys
 from hashlib import sha256
 
+import numpy as np
+
 import gpuca
 from gpuca.rules.families import FAMILIES
 
 RULES = ["Life", *(family.samples[0] for family in FAMILIES)]
+
+
+@gpuca.rule
+def far(cells):
+    return np.roll(cells, (8, -3), (0, 1)) ^ np.roll(cells, -8, 0) & cells
 
 
 def digest(array):
@@ -33,6 +40,8 @@ def worlds(**where):
     for rule in RULES:
         for boundary in "dead", "torus":
             yield gpuca.load("life", (70, 94), 3, rule=rule, boundary=boundary, **where)
+    for rule in "forest-fire", "ising", far:
+        yield gpuca.load("noise", (70, 94), 3, rule=rule, boundary="torus", **where)
     for scene in "sand", "volcano":
         yield gpuca.load(scene, (70, 47), **where)
     yield gpuca.load("gosper-gun", (70, 47), path="fragment", **where)

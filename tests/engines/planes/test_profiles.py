@@ -14,14 +14,6 @@ HARDWARE = [profile for profile in PROFILES.values() if profile.holds_large]
 FLOWS = {"sources": [gpuca.Source(1, 9, 50, 70, 2.5)], "drains": [gpuca.Drain(1, 0, 1)]}
 
 
-@pytest.fixture
-def impose(device):
-    """Never with proofs, which would have a wrong kernel give way unseen."""
-    return lambda profile, **more: device.tuned(
-        **vars(profile) | {"proves": False, "work_per_stage": 0, **more}
-    )
-
-
 def files(shaders_run):
     return {shader["file"] for shader in shaders_run if shader["file"].startswith("pass_")}
 
