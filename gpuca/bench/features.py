@@ -131,6 +131,14 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
 
         return Contender(f"history-{side}x{side}", worlds * (steps + 1) * side**2, "cells", trial)
 
+    def spacetime(side: int) -> Contender:
+        def trial() -> Trial:
+            world = World(soup((side, 1)), "rule30", "torus", device=device, path=path)
+            last = reference.run(soup((side, 1)), world.dynamics, side)
+            return returning(lambda: world.spacetime(side)[-1:], last)
+
+        return Contender(f"spacetime-{side}x{side}", (side + 1) * side, "cells", trial)
+
     snapshot = folder / "soup.npz"
 
     def reloaded(file: Path = snapshot) -> str:
@@ -168,6 +176,7 @@ def feature_contenders(device: Device, path: str, folder: Path) -> list[Contende
         Contender("rule-sweep-64x64", RULES, "rules", rule_sweep),
         history(1024, 32, 50),
         history(256, 64, 100),
+        spacetime(2048),
         Contender("save-16384x16384", 16384**2, "cells", save),
         Contender("load-16384x16384", 16384**2, "cells", load_again),
         Contender("rle-write-4096x4096", 4096**2, "cells", write_rle),
