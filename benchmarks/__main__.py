@@ -57,6 +57,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
         (in_updates(ours["single-steps-320x200"], 320 * 200), small_numpy),
         (replace(fragment, name="torus-4096x4096, fragment"), numpy),
         (ours["history-32x32"], peers.numpy_history(1024, 32, 50)),
+        (ours["spacetime-2048x2048"], peers.numpy_spacetime(2048)),
         (ours["population-4096x4096"], numpy_sum),
         (ours["checksum-4096x4096"], numpy_sum),
     ]

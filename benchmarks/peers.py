@@ -7,7 +7,7 @@ import timeit
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from gpuca.bench.features import returning
 from gpuca.bench.harness import Contender, Trial
 from gpuca.bench.workloads import GRAINS, UPDATES, scattered_grains
 from gpuca.rules.families import parse_rule
+from gpuca.worlds.rule_files import numpy_rule_named
 
 Cells = NDArray[np.uint8]
 
@@ -133,6 +134,24 @@ def numpy_history(worlds: int, side: int, steps: int) -> Contender:
         return returning(run, gpuca.Life(cells[-1], boundary="torus").history(steps))
 
     return Contender(f"numpy-history-{side}x{side}", cells.size * (steps + 1), "cells", prepare)
+
+
+def numpy_spacetime(side: int) -> Contender:
+    """Rule 30, by the very function that gpuca traces."""
+    start = gpuca.load("life", (side, 1), rule="rule30", boundary="torus")
+    row, rule = start[0], cast(gpuca.NumpyRule, numpy_rule_named("rule30"))
+
+    def run() -> Any:
+        diagram = np.empty((side + 1, side), np.uint8)
+        diagram[0] = row
+        for time in range(side):
+            diagram[time + 1] = rule(diagram[time])
+        return diagram
+
+    def prepare() -> Trial:
+        return returning(run, start.copy().spacetime(side))
+
+    return Contender(f"numpy-spacetime-{side}x{side}", (side + 1) * side, "cells", prepare)
 
 
 def scipy_life(cells: Cells, steps: int) -> Cells:

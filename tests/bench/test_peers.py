@@ -29,8 +29,9 @@ def test_the_peers_pass_their_checks(tmp_path):
         peers.c_sand(128, 32, tmp_path),
         peers.numpy_sum(96),
         peers.numpy_history(3, 8, 5),
+        peers.numpy_spacetime(40),
     ]
-    assert [len(result.seconds) for result in race(contenders, 1)] == [1] * 6
+    assert [len(result.seconds) for result in race(contenders, 1)] == [1] * len(contenders)
 
 
 def test_a_peer_that_does_nothing_fails_its_check():
