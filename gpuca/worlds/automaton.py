@@ -11,7 +11,7 @@ from gpuca.engines.protocol import Clockwork, Watch
 from gpuca.formats.pictures.palettes import PaletteChoice, colour_table
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
-from gpuca.worlds.history import fill_frames, gaps_between, room_for
+from gpuca.worlds.history import frames_of, gaps_between, room_for
 
 
 class Automaton(ABC):
@@ -108,9 +108,7 @@ class Automaton(ABC):
             )
         shape = *self._worlds_shape, 1 + -(-steps // every)
         if not populations:
-            out = room_for(out, (*shape, self.height, self.width), np.uint8, self.states[-1])
-            fill_frames(self._engine, steps, every, out if self._worlds_shape else out[None])
-            return out
+            return frames_of(self._engine, steps, every, (*shape, self.height, self.width), out)
         out = room_for(out, shape, np.int64, self._engine.room.area)
         for time, gap in enumerate(gaps_between(steps, every)):
             if gap:

@@ -12,11 +12,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gpuca.base.memory import check_memory
-from gpuca.base.packing import runs_in, unpack_into
+from gpuca.base.packing import Packed, runs_in, unpack_into
 from gpuca.engines.protocol import Clockwork
 
 REEL_BYTES = 1 << 24
 """Of packed frames, between two unpackings."""
+LONG_ROW = 256
+"""Cells. NumPy is slow to unpack many shorter rows, unless it can take them as one."""
 
 
 def gaps_between(steps: int, every: int) -> Iterator[int]:
@@ -25,17 +27,44 @@ def gaps_between(steps: int, every: int) -> Iterator[int]:
     return chain([0], repeat(every, whole), [rest] * (rest > 0))
 
 
-def fill_frames(engine: Clockwork, steps: int, every: int, out: NDArray[Any]) -> None:
-    """`out` is (worlds, time, height, width)."""
-    (worlds, _, height, width), planes = out.shape, engine.dynamics.shown_planes
-    most = max(1, REEL_BYTES // (4 * worlds * height * planes * runs_in(width)))
-    unpack_into(out[:, 0], engine.frame()[:, :, :planes])
-    done, (whole, rest) = 1, divmod(steps, every)
-    for gap, end in (every, 1 + whole), (rest, out.shape[1]):
+def reels(engine: Clockwork, steps: int, every: int) -> Iterator[tuple[slice, Packed]]:
+    """Some of the times, and their frames as (worlds, times, height, shown planes, runs)."""
+    start = engine.frame()[:, None, :, : engine.dynamics.shown_planes]
+    yield slice(0, 1), start
+    most, done, (whole, rest) = max(1, REEL_BYTES // start.nbytes), 1, divmod(steps, every)
+    for gap, end in (every, 1 + whole), (rest, 1 + whole + (rest > 0)):
         while done < end:
             reel = engine.film(min(end - done, most), gap)
-            unpack_into(out[:, done : done + reel.shape[1]], reel)
+            yield slice(done, done + reel.shape[1]), reel
             done += reel.shape[1]
+
+
+def frames_of(
+    engine: Clockwork, steps: int, every: int, shape: tuple[int, ...], out: NDArray[Any] | None
+) -> NDArray[Any]:
+    """`shape` is (worlds, time, height, width), with no first axis for a single world."""
+    *rows, width = shape
+    worlds, largest = (
+        np.s_[...] if len(shape) == 4 else np.s_[None],
+        engine.dynamics.rule.states[-1],
+    )
+    if out is None and largest == 1 and (width % 32 == 0 or width >= LONG_ROW):
+        # One call then unpacks all of it into its place, which saves a copy.
+        check_room(shape, 1.25)
+        packed = np.empty((*rows, runs_in(width)), "<u4")
+        for times, reel in reels(engine, steps, every):
+            packed[worlds][:, times] = reel[..., 0, :]
+        axis, count = (-1, width) if width % 32 else (None, None)
+        return np.unpackbits(packed.view(np.uint8), axis, count, "little").reshape(shape)
+    out = room_for(out, shape, np.uint8, largest)
+    for times, reel in reels(engine, steps, every):
+        unpack_into(out[worlds][:, times], reel)
+    return out
+
+
+def check_room(shape: tuple[int, ...], item_bytes: float) -> None:
+    advice = "raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
+    check_memory(int(math.prod(shape) * item_bytes), f"a history of {shape}", advice)
 
 
 def room_for(
@@ -43,8 +72,7 @@ def room_for(
 ) -> NDArray[Any]:
     """The user's array if it will do, or a new one of `dtype` if there is none."""
     if out is None:
-        advice = "raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
-        check_memory(math.prod(shape) * np.dtype(dtype).itemsize, f"a history of {shape}", advice)
+        check_room(shape, np.dtype(dtype).itemsize)
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray) or out.shape != shape or not out.flags.writeable:
         raise ValueError(f"out must be a writable array of shape {shape}")

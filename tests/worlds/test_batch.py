@@ -331,3 +331,12 @@ def test_worlds_and_batches_go_through_dlpack():
     assert_array_equal(np.from_dlpack(gpuca.Life(cells[0])), cells[0], strict=True)
     with pytest.raises(BufferError, match="always a copy"):
         np.from_dlpack(gpuca.Life(cells), copy=False)
+
+
+@pytest.mark.parametrize("width", [31, 64, 255, 257])
+def test_a_history_of_two_states_is_the_same_with_or_without_out(monkeypatch, width):
+    monkeypatch.setattr("gpuca.worlds.history.REEL_BYTES", 600)
+    batch = gpuca.Life.batch(cells := soups(2, width, 3), "B03/S23")
+    wanted = [[reference.run(one, batch.dynamics, n) for n in (0, 2, 4, 6, 7)] for one in cells]
+    assert_array_equal(batch.copy().history(7, 2), wanted, strict=True)
+    assert_array_equal(batch.history(7, 2, out=np.empty((2, 5, 3, width), bool)), wanted)

@@ -86,6 +86,7 @@ WORLDS = {
     "klein": ({}, lambda: gpuca.load("life", (70, 60), boundary="klein")),
     "unbounded": ({}, lambda: gpuca.load("r-pentomino")),
     "fragment": ({}, lambda: gpuca.load("life", (70, 60), path="fragment")),
+    "row": ({}, lambda: gpuca.load("rule30", (300, 1))),
     "sand": ({}, pour),
     "batch": ({"band_bytes": 2000}, lambda: gpuca.Life(soup(40, 180).reshape(6, 30, 40))),
 }
@@ -96,7 +97,7 @@ def stepping(world):
     world.step(150, lambda: None)
     world.history(9, 4, populations=True)
     if not world.dynamics.grid.unbounded:
-        world.history(5)
+        world.history(9)
     if world.device.profile.resides:
         world.history(99, 4, populations=True)
 
