@@ -2,16 +2,13 @@
 
 from collections import Counter
 
+import numpy as np
+
 import gpuca
 
-lifetimes: list[int] = []
-periods: Counter[int] = Counter()
-for seed in range(12):
-    soup = gpuca.load("life", size=(48, 48), seed=seed, density=0.35)
-    world = gpuca.Life(soup.to_numpy())
-    if period := world.run_until_stable(20_000, longest_period=64):
-        lifetimes.append(world.generation - period)
-        periods[period] += 1
+soups = np.random.default_rng(0).random((100, 32, 32)) < 0.35
+steps, periods = gpuca.Life.batch(soups).run_until_stable(20_000, longest_period=64)
+lifetimes = (steps - periods)[steps >= 0]
 
 print(f"{len(lifetimes)} soups settled, after {min(lifetimes)} to {max(lifetimes)} generations")
-print("periods:", dict(periods.most_common()))
+print("periods:", dict(Counter(periods.tolist()).most_common()))

@@ -7,12 +7,13 @@ from tests.support import CHECKOUT
 
 SAYS = {
     "hourglass": "the sand runs for",
+    "own_rule": "infection 0.60: 9",
     "own_materials": "flakes melted",
     "r_pentomino": "generation 1103: 116 cells",
     "training_set": "5120 pairs",
     "rule_gallery": "B3/S45678",
     "save_and_go_on": "same future: True",
-    "soup_lifetimes": "12 soups settled",
+    "soup_lifetimes": "100 soups settled",
 }
 
 
