@@ -122,13 +122,13 @@ def own_fractions(
     down = scatter(key[1], y)
     coins = scramble(scatter(key[0], runs) + down + np.uint32(toss * TOSS_STEP % 2**32))
     spare = scramble(coins + down)
-    fraction = np.zeros(np.broadcast(x, y).shape, np.uint32)
+    fraction = np.zeros((*coins.shape[:-1], 32 * len(runs)), np.uint32)
     for _ in range(32):
         fraction <<= 1
-        fraction |= coins[..., run_of] >> (x & 31).astype(np.uint32) & 1
+        fraction |= np.unpackbits(coins.astype("<u4").view(np.uint8), -1, bitorder="little")
         coins, spare = spare * COIN_MULTIPLIER, spare - coins
         spare = spare << np.uint32(COIN_TURN) | spare >> np.uint32(32 - COIN_TURN)
-    return fraction
+    return fraction.take(32 * run_of + (x & 31), -1)
 
 
 def threshold(odds: float) -> int:
