@@ -84,6 +84,7 @@ class Device:
         self.verdicts: dict[Hashable, str] = {}
         """The fault of each stepping kernel that has been proved, or nothing."""
         self._scratch: dict[str, Surface] = {}
+        self._scratch_buffer: moderngl.Buffer | None = None
         self.disposal = Disposal()
         self.program = Programs(context, self.disposal)
         self.fault = ""
@@ -303,6 +304,15 @@ class Device:
             if old:
                 self.disposal.discard(old)
         return self._scratch[name]
+
+    def scratch_buffer(self, size: int) -> moderngl.Buffer:
+        """A storage buffer of at least this size, which is the caller's while it is active."""
+        buffer = old = self._scratch_buffer
+        if buffer is None or buffer.size < size:
+            buffer = self._scratch_buffer = self.buffer(size)
+            if old:
+                self.disposal.discard(old)
+        return buffer
 
     def release_dropped(self) -> None:
         """Frees what has lost its owner, as each use of the device does."""

@@ -101,21 +101,16 @@ def film(runner: PassRunner, plan: Film) -> Packed:
     shown = layout.planes - layout.hidden_planes
     packed = np.empty((layout.worlds, frames, layout.height, shown, layout.runs), "<u4")
     with planes.changing():
-        program, reel = device.program(*recipe), device.buffer(packed.nbytes)
-        try:
-            reel.bind_to_storage_buffer(2)
-            for done in range(0, frames * every, each.depth):
-                if in_place:
-                    planes.copy_sheet(planes.back(planes.bands[0]))
-                program.set(frames=frames, first_frame=done // every)
-                program.set(every=every, first_wait=every - done % every)
-                list(
-                    runner.run(each._replace(depth=min(each.depth, frames * every - done)), recipe)
-                )
-            reel.read_into(packed)
-            device.wait()  # which shows that it can be trusted
-        finally:
-            device.disposal.discard(reel)
+        program, reel = device.program(*recipe), device.scratch_buffer(packed.nbytes)
+        reel.bind_to_storage_buffer(2)
+        for done in range(0, frames * every, each.depth):
+            if in_place:
+                planes.copy_sheet(planes.back(planes.bands[0]))
+            program.set(frames=frames, first_frame=done // every)
+            program.set(every=every, first_wait=every - done % every)
+            list(runner.run(each._replace(depth=min(each.depth, frames * every - done)), recipe))
+        reel.read_into(packed, packed.nbytes)
+        device.wait()  # which shows that it can be trusted
     return packed
 
 
