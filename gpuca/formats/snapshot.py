@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -249,5 +250,4 @@ def traced_from(title: object, fields: dict[str, Any]) -> Traced:
         raise ValueError("its rule's names are not text")
     if {len(names), len(palette)} - {0, wiring.states}:
         raise ValueError("its rule lacks a name or a colour for each state")
-    function, *rest = title.partition("=")
-    return Traced("".join([function.replace(".", "_"), *rest]), wiring, names, palette)
+    return Traced(re.sub(r"(?i)\.(?=py)", "_", title), wiring, names, palette)

@@ -21,7 +21,7 @@ from gpuca.tracing.call import Line
 from gpuca.worlds.own_rules import NumpyRule
 
 GALLERY = {file.stem.replace("_", "-"): file for file in sorted((DATA / "rules").glob("*.py"))}
-FILE = re.compile(r"(?P<file>[^=]+\.py)(?::(?P<name>\w+))?(?P<settings>[,:].*)?", re.IGNORECASE)
+FILE = re.compile(r"(?P<file>.+?\.py)(?::(?P<name>\w+))?(?P<settings>[,:].*)?", re.IGNORECASE)
 WOLFRAM = re.compile(r"rule(\d{1,9})")
 DECORATE = "write @gpuca.rule(states=3) above the function's def"
 

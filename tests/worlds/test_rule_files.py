@@ -21,11 +21,11 @@ TRAP = f"{MOULD}\nopen('ran', 'w').close()"
 
 
 @pytest.mark.parametrize(
-    "choice", ["mould.py", Path("mould.py"), "./mould.py:mould", "a, b/m.py:mould, spores = 0.1"]
+    "choice", ["mould.py", Path("mould.py"), "./mould.py:mould", "a, b=1/m.py:mould, spores = 0.1"]
 )
 def test_a_file_gives_its_rule(choice):
-    Path("a, b").mkdir()
-    mould("a, b/m.py")
+    Path("a, b=1").mkdir()
+    mould("a, b=1/m.py")
     wanted, world = (gpuca.World(soup(40, 9), rule, seed=3) for rule in (mould(), choice))
     wanted.step(5)
     world.step(5)
@@ -151,7 +151,7 @@ def test_a_pattern_never_runs_python(source):
 
 
 @pytest.mark.parametrize("rule", ["Life", "cyclic"])
-@pytest.mark.parametrize("name", ["trap.py", "trap.py:mould", "a,trap.py", "trap.py,spores=0.5"])
+@pytest.mark.parametrize("name", ["trap.py", "trap.py:mould", "a,b=trap.py", "trap.py,spores=0.5"])
 def test_a_snapshot_or_a_picture_never_runs_python(rule, name):
     Path(name.partition(".py")[0] + ".py").write_text(TRAP)
     world = gpuca.load("noise", (8, 8), rule=rule)
