@@ -19,7 +19,7 @@ from gpuca.bench.features import feature_contenders
 from gpuca.bench.harness import Contender, race
 from gpuca.bench.report import report_of, table
 from gpuca.bench.search import shaped
-from gpuca.bench.workloads import RANGE_60, UPDATES, WORKLOADS
+from gpuca.bench.workloads import RANGE_60, TRACED, UPDATES, WORKLOADS
 
 SIDE = 4096
 SIZE = SIDE, SIDE
@@ -60,7 +60,13 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
         (ours["spacetime-2048x2048"], peers.numpy_spacetime(2048)),
         (ours["population-4096x4096"], numpy_sum),
         (ours["checksum-4096x4096"], numpy_sum),
+        (ours["numpy-life-2048x2048"], ours["torus-2048x2048"]),
+        *(
+            (ours[f"{name}-2048x2048"], peers.own_function(name, rule, (2048, 2048), steps // 32))
+            for name, (rule, steps) in TRACED.items()
+        ),
     ]
+    rule30 = ours["rule30-2048x2048"]
     if shutil.which("lifealgo"):
         pairs += [
             (ours[f"life-{side}x{side}"], peers.lifealg(side, steps, threads))
@@ -90,6 +96,13 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
         pairs.append(
             (ours["torus-1024x1024"], peers.on_torus("cax", (1024, 1024), 32, peers.cax_life))
         )
+        pairs.append(
+            (rule30, peers.on_torus("cax-rule30", (2048, 2048), 32, peers.cax_rule30, "rule30"))
+        )
+    if find_spec("cellpylib"):
+        row = peers.on_torus("cellpylib-rule30", (2048, 1), 256, peers.cellpylib_rule30, "rule30")
+        square = peers.on_torus("cellpylib", (256, 256), 8, peers.cellpylib_life)
+        pairs += [(rule30, row), (ours["numpy-life-2048x2048"], square)]
     if device.hardware and find_spec("torch") and import_module("torch").cuda.is_available():
         pairs.append((torus, peers.on_torus("torch", SIZE, 1024, peers.torch_life)))
     return pairs

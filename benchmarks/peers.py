@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 import gpuca
 from benchmarks.golly import algorithm_for, bgolly, read_rle, write_rle
 from gpuca.base.geometry import Size
+from gpuca.bench import workloads
 from gpuca.bench.features import returning
 from gpuca.bench.harness import Contender, Trial
 from gpuca.bench.workloads import GRAINS, UPDATES, scattered_grains
 from gpuca.rules.families import parse_rule
-from gpuca.worlds.rule_files import numpy_rule_named
+from gpuca.worlds.settings import RuleChoice, read_rule
 
 Cells = NDArray[np.uint8]
 
@@ -98,13 +99,17 @@ def lifealg(side: int, steps: int, threads: int) -> Contender:
     return Contender(f"avx23-{side}x{side}-on-{threads}", side * side * steps, UPDATES, prepare)
 
 
-def on_torus(name: str, size: Size, steps: int, run: Callable[[Cells, int], Any]) -> Contender:
-    @cache
-    def set_up() -> tuple[Cells, Cells]:
-        world = gpuca.load("life", size, boundary="torus")
-        start = world.to_numpy()
-        world.step(steps)
-        return start, world.to_numpy()
+def start_and_end(rule: RuleChoice, size: Size, steps: int) -> tuple[Cells, Cells]:
+    world = gpuca.load("life" if rule == "Life" else "noise", size, rule=rule, boundary="torus")
+    start = world.to_numpy()
+    world.step(steps)
+    return start, world.to_numpy()
+
+
+def on_torus(
+    name: str, size: Size, steps: int, run: Callable[[Cells, int], Any], rule: str = "Life"
+) -> Contender:
+    set_up = cache(partial(start_and_end, rule, size, steps))
 
     def prepare() -> Trial:
         start, end = set_up()
@@ -115,10 +120,35 @@ def on_torus(name: str, size: Size, steps: int, run: Callable[[Cells, int], Any]
 
 def numpy_life(cells: Cells, steps: int) -> Cells:
     for _ in range(steps):
-        across = cells + np.roll(cells, 1, -1) + np.roll(cells, -1, -1)
-        block = across + np.roll(across, 1, -2) + np.roll(across, -1, -2)
-        cells = ((block == 3) | ((block == 4) & (cells == 1))).view(np.uint8)
+        cells = workloads.numpy_life(cells).view(np.uint8)
     return cells
+
+
+def own_function(name: str, rule: RuleChoice, size: Size, steps: int) -> Contender:
+    """A traced rule's function, on real arrays. It has other luck, so only shares compare."""
+    function = cast(gpuca.NumpyRule, read_rule(rule))
+    set_up = cache(partial(start_and_end, rule, size, steps))
+
+    def prepare() -> Trial:
+        cells, end = set_up()
+        rng, results = np.random.default_rng(0), [cells.copy()]
+
+        def run() -> None:
+            for generation in range(steps):
+                given = function.source.arguments({"rng": rng, "generation": generation})
+                results[0] = function(results[0], **given).astype(np.uint8, copy=False)
+
+        def is_right() -> bool:
+            if not function.traced().random:
+                return np.array_equal(results[0], end)
+            ours, its = (
+                np.bincount(one.flat, minlength=function.states) for one in (end, *results)
+            )
+            return np.allclose(ours, its, rtol=0, atol=8 * math.sqrt(end.size))
+
+        return Trial(run, is_right)
+
+    return Contender(f"numpy-{name}-{size[0]}x{size[1]}", math.prod(size) * steps, UPDATES, prepare)
 
 
 def numpy_history(worlds: int, side: int, steps: int) -> Contender:
@@ -139,7 +169,7 @@ def numpy_history(worlds: int, side: int, steps: int) -> Contender:
 def numpy_spacetime(side: int) -> Contender:
     """Rule 30, by the very function that gpuca traces."""
     start = gpuca.load("life", (side, 1), rule="rule30", boundary="torus")
-    row, rule = start[0], cast(gpuca.NumpyRule, numpy_rule_named("rule30"))
+    row, rule = start[0], cast(gpuca.NumpyRule, read_rule("rule30"))
 
     def run() -> Any:
         diagram = np.empty((side + 1, side), np.uint8)
@@ -170,6 +200,30 @@ def cax_life(cells: Cells, steps: int) -> Any:
     birth, survival = Life.birth_survival_from_string("B3/S23")
     life = Life(birth=birth, survival=survival, rngs=nnx.Rngs(0))
     return np.asarray(life(cells[..., None].astype(np.float32), num_steps=steps))[..., 0]
+
+
+def cax_rule30(cells: Cells, steps: int) -> Any:
+    from cax.cs.elementary import Elementary
+    from flax import nnx
+
+    rule = Elementary(wolfram_code=Elementary.wolfram_code_from_rule_number(30), rngs=nnx.Rngs(0))
+    return np.asarray(rule(cells[..., None].astype(np.float32), num_steps=steps))[..., 0]
+
+
+def cellpylib_life(cells: Cells, steps: int) -> Any:
+    import cellpylib
+
+    start = cells[None].astype(int)
+    return cellpylib.evolve2d(start, steps + 1, cellpylib.game_of_life_rule, memoize=True)[-1]
+
+
+def cellpylib_rule30(cells: Cells, steps: int) -> Any:
+    import cellpylib
+
+    def rule(three: Any, cell: int, step: int) -> Any:
+        return cellpylib.nks_rule(three, 30)
+
+    return [cellpylib.evolve(row[None], steps + 1, rule, memoize=True)[-1] for row in cells]
 
 
 def torch_life(cells: Cells, steps: int, device: str = "cuda") -> Any:

@@ -10,8 +10,9 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gpuca import Batch, Blank, Device, Life, Sand, World, load
+from gpuca import Batch, Blank, Device, Life, Sand, World, load, rule
 from gpuca.base.geometry import Size
 from gpuca.bench.harness import Contender, Trial
 from gpuca.rules.randomness import Purpose, keys, random_words
@@ -44,6 +45,13 @@ def mixed_elements(size: Size, **where: Any) -> Sand:
 
 def lone_gun(size: Size, **where: Any) -> World:
     return load("gosper-gun", size, **where)
+
+
+@rule
+def numpy_life(cells: NDArray[np.uint8]) -> Any:
+    across = cells + np.roll(cells, 1, -1) + np.roll(cells, -1, -1)
+    block = across + np.roll(across, 1, -2) + np.roll(across, -1, -2)
+    return (block == 3) | ((block == 4) & (cells == 1))
 
 
 def small_tori(size: Size, **where: Any) -> Batch[Life]:
@@ -101,10 +109,20 @@ def answers() -> dict[str, str]:
 
 LIFE_STEPS = {(320, 200): 10000, (1024, 1024): 4096, (4096, 4096): 1024, (16384, 16384): 64}
 SAND_STEPS = {(320, 200): 2048, (1024, 1024): 512, (4096, 4096): 256, (16384, 16384): 32}
+TRACED: dict[str, tuple[Any, int]] = {
+    "numpy-life": (numpy_life, 1024),
+    "rule30": ("rule30", 1024),
+    **{name: (name, 512) for name in ("cyclic", "hpp", "sandpile")},
+    **{name: (name, 128) for name in ("forest-fire", "ising", "traffic")},
+}
+"""Rules that are written in numpy, and their steps."""
 
 FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
     "life": (partial(load, "life"), {**LIFE_STEPS, (2048, 2048): 1024, (4001, 3999): 1024}),
-    "torus": (partial(load, "life", boundary="torus"), {**LIFE_STEPS, (4001, 3999): 1024}),
+    "torus": (
+        partial(load, "life", boundary="torus"),
+        {**LIFE_STEPS, (2048, 2048): 1024, (4001, 3999): 1024},
+    ),
     "daynight": (partial(load, "life", rule="B3678/S34678"), LIFE_STEPS),
     "isotropic": (partial(load, "life", rule="B2-a3/S23"), {(2048, 2048): 256}),
     "generations": (partial(load, "life", rule="345/2/4"), {(2048, 2048): 256}),
@@ -115,6 +133,10 @@ FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
     "unbounded": (partial(load, "life", boundary="infinite"), {(2048, 2048): 256}),
     # Of 3,000 random Life-like rules, this one has the longest circuit.
     "intricate": (partial(load, "life", rule="B3568/S147"), {(2048, 2048): 1024}),
+    **{
+        name: (partial(load, "noise", rule=one, boundary="torus"), {(2048, 2048): steps})
+        for name, (one, steps) in TRACED.items()
+    },
     "sand": (scattered_grains, SAND_STEPS),
     "elements": (mixed_elements, {(320, 200): 512, (1024, 1024): 128, (4096, 4096): 32}),
     "gun": (lone_gun, {(16384, 16384): 2000}),

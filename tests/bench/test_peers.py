@@ -30,6 +30,8 @@ def test_the_peers_pass_their_checks(tmp_path):
         peers.numpy_sum(96),
         peers.numpy_history(3, 8, 5),
         peers.numpy_spacetime(40),
+        peers.own_function("hpp", "hpp", (96, 96), 3),
+        peers.own_function("forest-fire", "forest-fire", (96, 96), 3),
     ]
     assert [len(result.seconds) for result in race(contenders, 1)] == [1] * len(contenders)
 
