@@ -115,6 +115,11 @@ def majority(a: Wire, b: Wire, c: Wire) -> Wire:
     return (a ^ b) & c | a & b
 
 
+def full_add(a: Wire, b: Wire, c: Wire) -> tuple[Wire, Wire]:
+    """The ones and the twos."""
+    return a ^ b ^ c, majority(a, b, c)
+
+
 def at_least(number: Wires, least: int) -> Wire:
     reached = ALL
     for place, digit in enumerate(number):

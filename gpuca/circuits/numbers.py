@@ -6,7 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gpuca.circuits.circuit import ALL, NONE, Wire, Wires, all_of, at_least, choose, majority
+from gpuca.circuits.circuit import (
+    ALL,
+    NONE,
+    Wire,
+    Wires,
+    all_of,
+    at_least,
+    choose,
+    full_add,
+    majority,
+)
 
 Term = tuple[Wire, int]
 """A wire, and what it adds where it is set."""
@@ -210,8 +220,8 @@ def added_in_columns(terms: list[Term], width: int) -> Wires:
         column = deque(wire for wire, weight in terms if weight >> place & 1) + carries
         column, carries = deque(wire for wire in column if wire is not NONE), deque()
         while len(column) > 1:
-            a, b, c = (column.popleft() if column else NONE for _ in range(3))
-            column.append(a ^ b ^ c)
-            carries.append(majority(a, b, c))
+            ones, twos = full_add(*(column.popleft() if column else NONE for _ in range(3)))
+            column.append(ones)
+            carries.append(twos)
         digits.append(column[0] if column else NONE)
     return digits

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gpuca.rules.kernel import Kernel
-from gpuca.rules.moore import counting
+from gpuca.rules.moore import conways_kernel
 from gpuca.rules.rule import Rule
 
 COLOURS = "000000 46e646 1c2a80 e8f0ff e03030 ffe030 707070"
@@ -33,7 +33,8 @@ class LifeHistory(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return counting("3", "23").kernel_with({"STATES": "states_life_history.glsl"}, 30)
+        """Life's own stage, which is faster for this rule than a traced one."""
+        return conways_kernel({"STATES": "states_life_history.glsl"}, 30)
 
 
 def parse_history(text: str) -> LifeHistory | None:

@@ -2,17 +2,23 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from gpuca.circuits.circuit import Circuit, Wire, Wires
+from gpuca.circuits.circuit import Circuit, Wire, Wires, full_add
 from gpuca.circuits.diagrams import diagram
 from gpuca.circuits.formulas import formula
+from gpuca.circuits.numbers import Number
+from gpuca.circuits.tables import Table
 from gpuca.rules.hensel import CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, blocks_of, spelling
 from gpuca.rules.kernel import Kernel, decay_defines
 from gpuca.rules.rule import Background, Rule
+from gpuca.rules.traced_kernel import traced_kernel
+from gpuca.tracing.wiring import Wiring
 
 NEIGHBOURHOODS = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
@@ -95,7 +101,14 @@ class Moore(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return self.kernel_with(decay_defines(self.state_count), self._decay_gates)
+        """Life-like rules have a stage of their own, in which two rows share most of a sum."""
+        if self.state_count > 2 or not self.counts:
+            return traced_kernel(Wiring.of(self.state_count, self.next_cells))
+        if self.is_conways:
+            return conways_kernel(decay_defines(2), 0)
+        lives = Circuit.of(lambda count, alive: self._by_count(count, (1, 2, 4, 8), alive), count=4)
+        defines = decay_defines(2) | {"VERDICT": "rule_moore_counted.glsl", "LOOKED_UP": False}
+        return Kernel(SHADER, 24 + lives.gates, defines, {"lives": lives})
 
     @cached_property
     def family_kernel(self) -> Kernel | None:
@@ -105,36 +118,43 @@ class Moore(Rule):
         defines = decay_defines(self.state_count)
         defines |= {"VERDICT": "rule_moore_counted.glsl", "LOOKED_UP": True}
         masks = {"births": sum(1 << n for n in birth), "survivals": sum(2 << n for n in survival)}
-        return Kernel(SHADER, self._decay_gates + 43, defines, uniforms=masks)
+        decay_gates = 6 * (self.state_count - 1).bit_length() if self.state_count > 2 else 0
+        return Kernel(SHADER, 43 + decay_gates, defines, uniforms=masks)
 
-    @property
-    def _decay_gates(self) -> int:
-        return 6 * (self.state_count - 1).bit_length() if self.state_count > 2 else 0
+    def next_cells(self, cells: Wires) -> Wires:
+        """A cell that does not survive goes through the states above 1, and then is empty."""
+        if self.state_count == 2:
+            return [self.next_alive(cells[0])]
+        states = np.arange(self.state_count)
+        state = Number.spelled(cells).within(0, self.state_count - 1)
+        aging = Table((state,), np.where(states == 0, 0, np.roll(states, -1)))
+        lives = self.next_alive(aging.wire(states == 1)) & aging.wire(states < 2)
+        ones, twos, *others = aging.number().digits(len(cells))
+        return [ones | lives, twos & ~lives, *others]
 
-    def kernel_with(self, states: dict[str, object], gates: int) -> Kernel:
-        """This rule on the live cells, with a shader of that many gates for what states mean."""
-        if self.is_conways:
-            return Kernel(SHADER, gates + 23, states | {"VERDICT": "rule_moore_conway.glsl"})
+    def next_alive(self, alive: Wire) -> Wire:
+        """Where a cell is born or survives."""
         if self.counts:
-            lives = Circuit.of(self._by_count, count=4)
-            defines = states | {"VERDICT": "rule_moore_counted.glsl", "LOOKED_UP": False}
-            return Kernel(SHADER, gates + 24 + lives.gates, defines, {"lives": lives})
-        lives = Circuit.of(self._by_block, block=9)
-        defines = states | {"VERDICT": "rule_moore_any.glsl"}
-        return Kernel(SHADER, gates + 6 + lives.gates, defines, {"lives": lives}, keeps=6)
+            ones, twos = full_add(alive.moved(0, 1), alive.moved(0, -1), alive)
+            sums = (full_add(one.moved(1, 0), one, one.moved(-1, 0)) for one in (ones, twos))
+            return self._by_count([*chain(*sums)], (1, 2, 2, 4), alive)
+        block = [alive.moved(down, east) for down in (1, 0, -1) for east in (1, 0, -1)]
+        return diagram(block, np.reshape([self.lives(n) for n in range(512)], [2] * 9), ORDERS)
 
-    def _by_count(self, count: Wires, alive: Wire) -> Wire:
-        """`count` is of the 3x3 block, the cell itself included."""
-        verdicts = {
-            16 * state + state + neighbours: neighbours in wanted
-            for state, wanted in enumerate(self.counts or ())
-            for neighbours in range(9)
-        }
+    def _by_count(self, count: Wires, worth: Sequence[int], alive: Wire) -> Wire:
+        """`count` is of the 3x3 block, the cell itself included, in wires of those worths."""
+        verdicts = {}
+        for state, wanted in enumerate(self.counts or ()):
+            for bits in range(16):
+                neighbours = sum(n for place, n in enumerate(worth) if bits >> place & 1) - state
+                if 0 <= neighbours <= 8:
+                    verdicts[16 * state + bits] = neighbours in wanted
         return formula([*count, alive], verdicts)
 
-    def _by_block(self, block: Wires) -> Wire:
-        """`block` is read like a page, from NW to SE."""
-        return diagram(block, np.reshape([self.lives(n) for n in range(512)], [2] * 9), ORDERS)
+
+def conways_kernel(states: dict[str, object], gates: int) -> Kernel:
+    """B3/S23 on the live cells, with a shader of that many gates for what the states mean."""
+    return Kernel(SHADER, 23 + gates, states | {"VERDICT": "rule_moore_conway.glsl"})
 
 
 def blocks_within(neighbourhood: int) -> list[int]:

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from gpuca.circuits.circuit import Wires
 from gpuca.rules.kernel import Kernel
 from gpuca.rules.moore import counting
 from gpuca.rules.rule import Rule
+from gpuca.rules.traced_kernel import traced_kernel
+from gpuca.tracing.wiring import Wiring
 
 COLOURS = "000000 50b4ff ffffff c87820"
 NAMES = "head", "tail", "wire"
@@ -33,7 +36,14 @@ class WireWorld(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return counting("12", "01").kernel_with({"STATES": "states_wireworld.glsl"}, 6)
+        return traced_kernel(Wiring.of(4, next_cells))
+
+
+def next_cells(cells: Wires) -> Wires:
+    """A head (01) becomes a tail (10), a tail wire (11), and wire by one or two heads a head."""
+    ones, twos = cells
+    sparked = counting("12", "01").next_alive(ones & ~twos)
+    return [twos, ones ^ twos | ones & ~sparked]
 
 
 def parse_wireworld(text: str) -> WireWorld | None:

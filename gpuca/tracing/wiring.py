@@ -1,5 +1,6 @@
 """The circuit of a traced rule, and what can be read off it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -53,6 +54,12 @@ class Wiring:
     odds: tuple[Odds, ...] = ()
     """One for each of its `wins`."""
     rows_only: bool = False
+
+    @classmethod
+    def of(cls, states: int, function: Callable[[Wires], Wires]) -> "Wiring":
+        """For a rule that is written on wires, from one generation's planes to the next's."""
+        inputs = inputs_for(states)
+        return cls(states, Circuit.between(inputs, function(inputs["cells"])))
 
     @cached_property
     def _wires(self) -> tuple[dict[str, Wires], Wires]:
