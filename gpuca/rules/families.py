@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gpuca.base.arguments import suggestion
 from gpuca.base.geometry import Size
 from gpuca.rules.blocks import parse_blocks
 from gpuca.rules.grids import Grid, parse_suffix
@@ -109,6 +110,10 @@ class RuleSpec:
     size: Size = (0, 0)
 
 
+class UnknownRule(ValueError):
+    """No family has a rule of that form."""
+
+
 def parse_rule(text: str) -> RuleSpec:
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise ValueError(f"rule {text!r:.60} is not supported: it must be a short text")
@@ -119,7 +124,8 @@ def parse_rule(text: str) -> RuleSpec:
         rule = rule_named(BY_NAME.get(bare(name), name))
         return RuleSpec(rule, *parse_suffix(suffix)) if suffix else RuleSpec(rule)
     except ValueError as error:
-        raise ValueError(f"rule {text!r} is not supported: {error}") from None
+        kind = UnknownRule if isinstance(error, UnknownRule) else ValueError
+        raise kind(f"rule {text!r} is not supported: {error}") from None
 
 
 @lru_cache(maxsize=256)
@@ -127,4 +133,5 @@ def rule_named(text: str) -> Rule:
     for family in FAMILIES:
         if rule := family.parse(text):
             return rule
-    raise ValueError("write one such as B3/S23, or a name from `gpuca list`")
+    advice = "write one such as B3/S23, or a name from `gpuca list`"
+    raise UnknownRule(suggestion(text, NAMED, otherwise=advice))
