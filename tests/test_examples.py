@@ -25,12 +25,12 @@ def test_example(script, capsys):
     assert SAYS[script.stem] in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["start.md", "developing.md"])
+@pytest.mark.parametrize("page", ["start.md", "developing.md", "own-rules.md"])
 def test_the_manuals_walks_run_and_print_what_they_show(page, command, capsys):
-    text = (CHECKOUT / "docs" / page).read_text()
+    text, names = (CHECKOUT / "docs" / page).read_text(), {}
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "python":
-            exec(code, {})
+            exec(code, names)
         elif language == "text":
             assert capsys.readouterr().out == code
         for line in re.findall("^gpuca (.*)", code if language == "sh" else "", re.MULTILINE):
