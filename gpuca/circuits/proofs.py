@@ -6,10 +6,10 @@ can be anything. That may lose a proof, and never gives a false one.
 
 from itertools import count
 
-from gpuca.circuits.circuit import ALL, NONE, OPERATIONS, STILL, Offset, Wire
+from gpuca.circuits.circuit import ALL, MOVE, NONE, OPERATIONS, STILL, Offset, Wire
 
-MOST_STEPS = 1000
-"""For one gate."""
+GATE_STEPS, ALL_STEPS = 4000, 2_000_000
+"""The most for one gate, and for one order of the inputs, which takes a few seconds."""
 NO_INPUT = 1 << 60
 
 Seen = tuple[Wire, Offset]
@@ -27,6 +27,7 @@ class Diagrams:
         self._splits = [(NO_INPUT, 0, 0), (NO_INPUT, 1, 1)]
         self._numbers: dict[tuple[int, int, int], int] = {}
         self._inputs = count(0, -1)
+        self.steps = 0
 
     def new_input(self) -> int:
         return self._split(next(self._inputs), 0, 1)
@@ -47,8 +48,9 @@ class Diagrams:
             if a < 2 and b < 2:
                 return int(OPERATIONS[sign](a, b))
             if (a, b) not in done:
-                if len(done) >= MOST_STEPS:
+                if len(done) >= GATE_STEPS:
                     raise TooLarge
+                self.steps += 1
                 done[a, b], on = 0, min(self._splits[a][0], self._splits[b][0])
                 halves = (
                     self._splits[n][1:] if self._splits[n][0] == on else (n, n) for n in (a, b)
@@ -60,21 +62,16 @@ class Diagrams:
 
 
 def is_never_set(end: Wire) -> bool:
-    diagrams = Diagrams()
-    found: dict[Seen, tuple[int, int]] = {(NONE, STILL): (0, 0), (ALL, STILL): (1, 0)}
+    """It tries two orders of the inputs: as they are met, and with digits of one worth together."""
+    wires = seen_behind(end)
+    inputs = [seen for seen in wires if not seen[0].sign and seen[0] not in (NONE, ALL)]
+    by_worth = sorted(inputs, key=lambda seen: seen[0].serial)
+    return any(is_proved(wires, order) for order in (inputs, by_worth))
 
-    def diagram_of(wire: Wire, sources: list[Seen]) -> tuple[int, int]:
-        if wire.sign not in OPERATIONS:
-            return found[sources[0]] if sources else (diagrams.new_input(), 1)
-        sign, sources = (
-            ("^", [*sources, (ALL, STILL)]) if wire.sign == "~" else (wire.sign, sources)
-        )
-        while True:
-            try:
-                return diagrams.gate(sign, *(found[source][0] for source in sources))
-            except (TooLarge, RecursionError):
-                found[max(sources, key=lambda source: found[source][1])] = diagrams.new_input(), 1
 
+def seen_behind(end: Wire) -> dict[Seen, list[Seen]]:
+    """Each with its sources, and after them."""
+    found: dict[Seen, list[Seen]] = {}
     waiting: list[Seen] = [(end, STILL)]
     while waiting:
         wire, (down, east) = seen = waiting.pop()
@@ -82,6 +79,30 @@ def is_never_set(end: Wire) -> bool:
         sources = [(source, offset) for source in wire.sources]
         if missing := [source for source in sources if source not in found]:
             waiting += [seen, *missing]
-        elif seen not in found:
-            found[seen] = diagram_of(wire, sources)
-    return found[end, STILL][0] == 0
+        else:
+            found.setdefault(seen, sources)
+    return found
+
+
+def is_proved(wires: dict[Seen, list[Seen]], inputs: list[Seen]) -> bool:
+    """For the last of the wires."""
+    diagrams = Diagrams()
+    found = {(NONE, STILL): (0, 0), (ALL, STILL): (1, 0)}
+    found |= {seen: (diagrams.new_input(), 1) for seen in inputs}
+
+    def diagram_of(sign: str, sources: list[Seen]) -> tuple[int, int]:
+        if sign == "~":
+            return diagram_of("^", [*sources, (ALL, STILL)])
+        while sign != MOVE:
+            try:
+                return diagrams.gate(sign, *(found[source][0] for source in sources))
+            except (TooLarge, RecursionError):
+                found[max(sources, key=lambda source: found[source][1])] = diagrams.new_input(), 1
+        return found[sources[0]]
+
+    for seen, sources in wires.items():
+        if diagrams.steps > ALL_STEPS:
+            return False
+        if sources:
+            found[seen] = diagram_of(seen[0].sign, sources)
+    return found[next(reversed(wires))][0] == 0

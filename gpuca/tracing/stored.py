@@ -15,9 +15,8 @@ from gpuca.tracing.wiring import (
     Odds,
     Wiring,
     inputs_for,
+    tried,
 )
-
-TRIAL = 64, 64
 
 
 def stored(wiring: Wiring) -> dict[str, Any]:
@@ -78,12 +77,5 @@ def rewired(fields: Any) -> Wiring:
 
 def leaves_its_states(wiring: Wiring) -> bool:
     """On a trial. A proof would fail for some sound circuits, as a file does not hold ranges."""
-    random = np.random.default_rng(0)
-    cells, wins = random.integers(wiring.states, size=TRIAL), random.random(TRIAL) < 0.5
-    inputs: dict[str, Any] = {
-        name: [np.zeros((1, 1), bool)] * (width or 0) for name, width in wiring.circuit.inputs
-    }
-    inputs["cells"] = [cells >> place & 1 == 1 for place in range(len(inputs["cells"]))]
-    inputs["wins"] = [wins] * len(wiring.odds)
-    planes = wiring.circuit(*inputs.values())
+    planes = tried(wiring.circuit, wiring.states)
     return bool(np.any(sum(plane << place for place, plane in enumerate(planes)) >= wiring.states))

@@ -1,10 +1,12 @@
 """Calls a rule's function on stand-ins, and gives the circuit that it has wired up."""
 
 import inspect
+import sys
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
+from importlib import import_module
 from types import FunctionType
 from typing import Any
 
@@ -21,7 +23,7 @@ from gpuca.tracing.fields import Field
 from gpuca.tracing.functions import coordinate
 from gpuca.tracing.lifting import Lifter
 from gpuca.tracing.luck import Fractions, Generator, Luck
-from gpuca.tracing.wiring import MOST_GATES, Odds, Wiring, inputs_for
+from gpuca.tracing.wiring import MOST_GATES, Odds, Wiring, inputs_for, tried
 
 GIVEN = "rng", "generation", "x", "y"
 """The parameters that a function may name, after the cells."""
@@ -48,9 +50,21 @@ class Source:
             function, settings = Lifter(function).lift((function, settings))
         return function(*given, **settings | named)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """pickle finds a function by its name, which the decorator may have given to the rule."""
+        module, name = self.function.__module__, self.function.__qualname__
+        rule = getattr(sys.modules.get(module), name, None)
+        if getattr(getattr(rule, "source", None), "function", None) is self.function:
+            return source_of_rule, (module, name, self.settings, self.ndim)
+        return Source, (self.function, self.settings, self.ndim)
+
     @property
     def line(self) -> Line:
         return Line(self.function.__code__.co_filename, self.function.__code__.co_firstlineno)
+
+
+def source_of_rule(module: str, name: str, settings: Mapping[str, Any], ndim: int) -> Source:
+    return Source(getattr(import_module(module), name).source.function, settings, ndim)
 
 
 def trace(source: Source, states: int) -> Wiring:
@@ -120,7 +134,7 @@ def traced_call(
     CALL.get().rule_out(
         number.reaches(Number.always(states)) | ~number.reaches(Number.always(0)),
         f"the result may be from {number.least} to {number.most}, and the states are 0 to "
-        f"{states - 1}: give the rule more states, or use % or np.clip",
+        f"{states - 1}: give the rule more states, or end it with % or np.clip",
         result.line,
     )
     return number
@@ -130,6 +144,9 @@ def is_ruled_out(
     doubt: Doubt, inputs: Mapping[str, Wires], odds: tuple[Odds, ...], states: int
 ) -> bool:
     """Given that each cell is in a state, and that a toss which wins also wins at better odds."""
+    happens = Circuit.between(inputs, doubt.happens)
+    if tried(happens, states).any():  # which is far quicker than a proof that fails
+        return False
     valid = ~at_least(inputs["cells"], states)
 
     def wins_at(mine: Odds) -> Wire:
@@ -137,4 +154,4 @@ def is_ruled_out(
         return any_of(wire for one, wire in pairs if one.toss == mine.toss and one <= mine)
 
     known = {"cells": [wire & valid for wire in inputs["cells"]], "wins": [*map(wins_at, odds)]}
-    return is_never_set(Circuit.between(inputs, doubt.happens)(*{**inputs, **known}.values()))
+    return is_never_set(happens(*{**inputs, **known}.values()))

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from gpuca.circuits.circuit import (
     NONE,
@@ -26,6 +28,7 @@ COORDINATE_DIGITS, GENERATION_DIGITS = 23, 60
 FURTHEST = 8
 """How many cells away, along each axis, a cell can have an effect."""
 MOST_GATES = 20_000
+TRIAL = 24, 256
 
 
 class Odds(NamedTuple):
@@ -44,6 +47,18 @@ def inputs_for(states: int, odds: int = 0) -> dict[str, Wires]:
         "coins": fresh(COINS * MOST_TOSSES),
         "wins": fresh(odds),
     }
+
+
+def tried(circuit: Circuit, states: int) -> Any:
+    """What a circuit on `inputs_for` gives for random cells, from nearly all 0 to all the last."""
+    random, skews = np.random.default_rng(0), np.geomspace(2**-10, 2**10, TRIAL[1])
+    cells = (random.random(TRIAL) ** skews * states).astype(int).clip(0, states - 1)
+    others = {"coins": random.random(TRIAL) < 0.5, "wins": random.random(TRIAL) < 0.5}
+    (_, planes), *inputs = circuit.inputs
+    return circuit(
+        [cells >> place & 1 == 1 for place in range(planes or 0)],
+        *([others.get(name, np.zeros((1, 1), bool))] * (width or 0) for name, width in inputs),
+    )
 
 
 @dataclass(frozen=True)

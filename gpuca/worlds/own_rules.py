@@ -85,14 +85,17 @@ def check_alike(rule: Traced, source: Source) -> None:
     height, width = TRIAL_SIDES
     shape = 1 if rule.rows_only else height, width
     cells = np.random.default_rng(0).integers(len(rule.states), size=shape, dtype=np.uint8)
-    with np.errstate(all="ignore"):
-        own, wired = (
-            reference.run(cells, Dynamics(one, Grid("T")), 2) for one in (rule, rule.detached)
-        )
+    try:
+        with np.errstate(all="ignore"):
+            own = reference.run(cells, Dynamics(rule, Grid("T")), 2)
+    except Exception as error:
+        message = f"on real arrays this function raises {type(error).__name__}: {error}"
+        raise TraceError(source.line.with_message(message)) from error
+    wired = reference.run(cells, Dynamics(rule.detached, Grid("T")), 2)
     if not np.array_equal(own, wired):
         message = (
             "this function gives other cells on real arrays than when it is traced: it must not "
-            "keep anything between calls, ask for its arguments' types, or change a view"
+            "keep anything between calls, or ask for its arguments' types"
         )
         raise TraceError(source.line.with_message(message))
 

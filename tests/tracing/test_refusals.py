@@ -159,6 +159,24 @@ def test_a_result_stays_in_the_states_though_its_parts_ranges_do_not_show_it(lin
     assert_means_what_numpy_means(traced_line(line))
 
 
+@pytest.mark.parametrize(
+    ("line", "states"),
+    [
+        ("c = cells.astype(int); new = c + (np.roll(c, 1, 0) - c) // 4", 256),
+        ("f = np.minimum(new, 199 - np.roll(new, -1, 1)); new = new - f + np.roll(f, 1, 1)", 200),
+    ],
+)  # fmt: skip
+def test_flows_between_cells_of_many_states_stay_in_them(line, states):
+    assert_means_what_numpy_means(traced_line(line, states))
+    with pytest.raises(gpuca.TraceError, match="more states"):
+        traced_line(f"{line}; new = new + (x == 77).astype(int)", states)  # which no trial shows
+
+
+def test_a_function_that_fails_only_on_real_arrays_is_refused():
+    with pytest.raises(gpuca.TraceError, match=r"line 6: on real arrays .* ZeroDivisionError"):
+        traced_line("new = cells * (generation // 0)")
+
+
 def sum_of(form, count):
     return f"new = sum({form} for n in range({count})) % 3"
 
@@ -174,7 +192,7 @@ def sum_of(form, count):
         ("new = rng.integers({}, size=cells.shape) % 3".format, 65536, "1 to 65,536"),
         ("new = np.sqrt(x % 2 ** {}) > 5".format, 16, "17 bits, where 16"),
         ("new = np.roll(cells, int(generation % {}) > 2, 0)".format, MOST_BRANCHES, "many"),
-        (lambda n: sum_of("cells + (generation >> n & 1)", n), 6, "at most 64 cases"),
+        (lambda n: sum_of("(generation >> n & 1) * (cells > 1)", n), 6, "at most 64 cases"),
     ],
 )  # fmt: skip
 def test_each_limit_from_both_sides(line, most, message):
