@@ -67,7 +67,8 @@ def list_of(name: str, value: Iterable[Item], kind: type[Item]) -> tuple[Item, .
 
 
 def suggestion(word: str, choices: Collection[str], otherwise: str = "") -> str:
-    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    lowered = {choice.lower(): choice for choice in choices}
+    close = [lowered[one] for one in difflib.get_close_matches(word.lower(), lowered, n=1)]
     return (
         f"did you mean {close[0]}?" if close else otherwise or f"choose from {', '.join(choices)}"
     )
