@@ -7,7 +7,7 @@ class Entry(NamedTuple):
     rle: str
     kind: str
     discoverer: str
-    """Empty if none is on record."""
+    """As the Life Lexicon or LifeWiki has it, or else empty."""
 
 
 CONWAY, GOSPER, NORTON = "John Conway", "Bill Gosper", "Simon Norton"
@@ -71,7 +71,7 @@ LIBRARY = {
         "Michael Simkin",
     ),
     "r-pentomino": Entry("b2o$2o$bo", "methuselah, 1,103 generations", CONWAY),
-    "b-heptomino": Entry("ob2o$3o$bo", "methuselah, 148 generations", CONWAY),
+    "b-heptomino": Entry("ob2o$3o$bo", "methuselah, 148 generations", ""),
     "pi-heptomino": Entry("3o$obo$obo", "methuselah, 173 generations", CONWAY),
     "diehard": Entry("6bo$2o$bo3b3o", "vanishes at generation 130", ""),
     "acorn": Entry("bo$3bo$2o2b3o", "methuselah, 5,206 generations", "Charles Corderman"),
