@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from gpuca.rules.rule import Rule
 
-ALGORITHMS = {"larger": "Larger than Life", "life_history": "RuleLoader", "wireworld": "RuleLoader"}
+ALGORITHMS = {"larger": "Larger than Life", "annotated": "Super", "wireworld": "RuleLoader"}
 RULES_FOLDER = "/usr/share/golly/Rules/"
 
 
 def algorithm_for(rule: Rule) -> str:
     """bgolly does not choose for itself."""
+    if rule.name == "LifeHistory":  # Golly 3.3 has no Super, but has this as a table
+        return "RuleLoader"
     return ALGORITHMS.get(rule.family, "Generations" if len(rule.states) > 2 else "QuickLife")
 
 

@@ -6,13 +6,16 @@ import subprocess
 import sys
 import textwrap
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_array_equal
 
 from gpuca import reference
+from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
+from gpuca.rules.grids import INFINITE
 
 CHECKOUT = Path(__file__).parents[1]
 SIDES = (1, 2, 3, 15, 16, 17, 31, 32, 33, 64, 127, 128, 129, 143, 144, 145, 256, 321)
@@ -105,3 +108,15 @@ def mould(file="mould.py"):
     """Writes a random rule of three states to a file, and returns that rule."""
     Path(file).write_text(MOULD)
     return runpy.run_path(file)["mould"]
+
+
+def assert_as_in_golly_5(text, crc):
+    """That is of the bounding box that bgolly 5.1 left after 5 generations of a 90x80 mixture."""
+    spec, cells = parse_rule(text), mixture(text, 90, 80)
+    dynamics = Dynamics(spec.rule, spec.grid or INFINITE)
+    if spec.grid:
+        cells = reference.run(cells ^ dynamics.background(0), dynamics, 5) ^ dynamics.background(5)
+    else:
+        cells, _ = reference.run_unbounded(cells, (0, 0), dynamics, 5)
+    ys, xs = cells.nonzero()
+    assert zlib.crc32(cells[ys.min() : ys.max() + 1, xs.min() : xs.max() + 1].copy()) == crc

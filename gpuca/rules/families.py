@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from gpuca.base.arguments import suggestion
 from gpuca.base.geometry import Size
+from gpuca.rules.annotated import parse_annotated
 from gpuca.rules.blocks import parse_blocks
 from gpuca.rules.grids import Grid, parse_suffix
 from gpuca.rules.larger import parse_larger
-from gpuca.rules.life_history import parse_history
 from gpuca.rules.moore import parse_moore
 from gpuca.rules.rule import Rule
 from gpuca.rules.wireworld import parse_wireworld
@@ -28,11 +28,14 @@ class Family:
 
 FAMILIES = (
     Family(
+        lambda text: parse_annotated(text, spelled_out),
+        ("LifeHistory", "B2-a/S12History", "LifeSuper", "B2/S34HInvestigator"),
+    ),
+    Family(
         parse_moore,
-        ("B36/S125", "B017/S1", "B2/S34H", "B2-a3/S23-q", "MAPFhYBaA", "345/2/4", "23/2/37"),
+        ("B36/S125", "B017/S1", "B2o/S2m34H", "B2-a3/S23-q", "MAPFhYBaA", "345/2/4", "23/2/37"),
     ),
     Family(parse_larger, ("Bosco", "R7,C3,S20-45,70-90,B25-40,NC", "R3,C0,M0,S4..9,B6..8,NN")),
-    Family(parse_history, ("LifeHistory",)),
     Family(parse_wireworld, ("WireWorld",)),
     Family(parse_blocks, ("Critters",)),
 )
@@ -54,19 +57,58 @@ NAMED = {
     "Anneal": "B4678/S35678",
     "DryLife": "B37/S23",
     "Pedestrian Life": "B38/S23",
+    "LongLife": "B345/S5",
+    "Serviettes": "B234/S",
+    "Live Free or Die": "B2/S0",
+    "Fredkin": "B1357/S02468",
+    "Amoeba": "B357/S1358",
+    "Assimilation": "B345/S4567",
+    "Coagulations": "B378/S235678",
+    "Stains": "B3678/S235678",
+    "Walled Cities": "B45678/S2345",
+    "Vote": "B5678/S45678",
+    "Flock": "B3/S12",
+    "DotLife": "B3/S023",
+    "EightLife": "B3/S238",
+    "HoneyLife": "B38/S238",
+    "Pseudo Life": "B357/S238",
     "AntiLife": "B0123478/S01234678",
     "Just Friends": "B2-a/S12",
     "tlife": "B3/S2-i34q",
+    "LeapLife": "B2n3/S23-q",
+    "Snowflakes": "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
+    "Salad": "B2i34c/S2-i3",
+    "Hexagonal Life": "B2/S34H",
     "Brian's Brain": "/2/3",
     "Star Wars": "345/2/4",
     "Frogs": "12/34/3",
     "Caterpillars": "124567/378/4",
     "Fireworks": "2/13/21",
+    "Faders": "2/2/25",
+    "Banners": "2367/3457/5",
+    "BelZhab": "23/23/8",
+    "Bloomerang": "234/34678/24",
+    "Bombers": "345/24/25",
+    "Cooties": "23/2/8",
+    "Lava": "12345/45678/8",
+    "Lines": "012345/458/3",
+    "RainZha": "2/23/8",
+    "Spirals": "2/234/5",
+    "Sticks": "3456/2/6",
+    "Swirl": "23/34/8",
+    "Transers": "345/26/5",
+    "Worms": "3467/25/6",
+    "Xtasy": "1456/2356/16",
     "Bosco": "R5,C0,M1,S34..58,B34..45,NM",
     "Majority": "R4,C0,M1,S41..81,B41..81,NM",
     "Waffle": "R7,C0,M1,S100..200,B75..170,NM",
     "Globe": "R8,C0,M0,S163..223,B74..252,NM",
+    "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
+    "Majorly": "R7,C0,M1,S113..225,B113..225,NM",
+    "ModernArt": "R10,C255,M1,S2..3,B3..3,NM",
     "LifeHistory": "LifeHistory",
+    "LifeSuper": "LifeSuper",
+    "LifeInvestigator": "LifeInvestigator",
     "WireWorld": "WireWorld",
     "Critters": "MS,D15;14;13;3;11;5;6;1;7;9;10;2;12;4;8;0",
     "Billiard Ball Machine": "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15",
@@ -79,6 +121,8 @@ ALIASES = {
     "Conway's Game of Life": "Life",
     "Day and Night": "Day & Night",
     "Move": "Morley",
+    "Persian Rug": "Serviettes",
+    "Flakes": "Life without Death",
     "Bugs": "Bosco",
     "Bosco's Rule": "Bosco",
     "BBM": "Billiard Ball Machine",
@@ -101,6 +145,10 @@ def bare(name: str) -> str:
 BY_NAME = {bare(name): NAMED[ALIASES.get(name, name)] for name in NAMED | ALIASES}
 
 
+def spelled_out(text: str) -> str:
+    return BY_NAME.get(bare(text), text)
+
+
 @dataclass(frozen=True)
 class RuleSpec:
     """A rule, and the grid that its suffix names, if it has one."""
@@ -121,7 +169,7 @@ def parse_rule(text: str) -> RuleSpec:
     try:
         if gap := MISLEADING_SPACE.search(text):
             raise ValueError(f"put a / or a comma in {gap[0]!r}, or take the space out")
-        rule = rule_named(BY_NAME.get(bare(name), name))
+        rule = rule_named(spelled_out(name))
         return RuleSpec(rule, *parse_suffix(suffix)) if suffix else RuleSpec(rule)
     except ValueError as error:
         kind = UnknownRule if isinstance(error, UnknownRule) else ValueError

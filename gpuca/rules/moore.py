@@ -1,15 +1,15 @@
-"""Rules on a cell's 3x3 block: Life-like, hexagonal, von Neumann, Hensel, MAP, Generations."""
+"""Rules on a cell's 3x3 block: Life-like, hexagonal, von Neumann, Hensel, MAP, Generations, W30."""
 
 import base64
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from gpuca.circuits.circuit import Circuit, Wire, Wires, full_add
+from gpuca.circuits.circuit import Circuit, Wire, Wires, any_of, full_add
 from gpuca.circuits.diagrams import diagram
 from gpuca.circuits.formulas import formula
 from gpuca.circuits.numbers import Number
@@ -22,8 +22,9 @@ from gpuca.tracing.wiring import Wiring
 
 NEIGHBOURHOODS = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 MAP_NEIGHBOURHOODS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+MAP_FORM = r"(?i:map)([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/(\d{1,4}))?"
 
-COUNTS = r"(?:\d-?[aceijknqrtwyz]*)*"
+COUNTS = r"(?:\d-?[aceijkmnopqrtwyz]*)*"
 BIRTH, SURVIVAL, STATES = f"(?P<birth>{COUNTS})", f"(?P<survival>{COUNTS})", r"(?P<states>\d{1,4})"
 MORE = f"(?:/[cg]?{STATES})?"
 SPELLINGS = (
@@ -34,6 +35,7 @@ SPELLINGS = (
     f"g{STATES}/?b{BIRTH}/?s{SURVIVAL}",
 )
 
+BLOCKS = frozenset(block for block in range(512) if not block & CENTRE)
 SHADER = "rule_moore.glsl"
 ORDERS = [(4, 1, 3, 5, 7, 0, 2, 6, 8), (4, 0, 1, 2, 5, 8, 7, 6, 3), (1, 2, 5, 8, 7, 6, 3, 0, 4)]
 """In which a decision diagram tends to be small: edges first, or round the ring."""
@@ -47,6 +49,8 @@ class Moore(Rule):
     survival: frozenset[int]
     neighbourhood: int = MOORE
     state_count: int = 2
+    title: str = ""
+    """Its name, if that is not the usual spelling of its blocks."""
 
     family = "moore"
 
@@ -62,14 +66,26 @@ class Moore(Rule):
     @cached_property
     def name(self) -> str:
         birth, survival = self.halves
-        more = f"/{self.state_count}" if self.state_count > 2 else ""
-        if birth is None or survival is None:
-            lives = [self.lives(block) for block in blocks_within(self.neighbourhood)]
-            return (
-                "MAP" + base64.b64encode(np.packbits(lives).tobytes()).decode().rstrip("=") + more
-            )
+        if self.title or birth is None or survival is None:
+            return self.title or self.map_name
+        more = f"/{self.state_count}" * (self.state_count > 2)
         letter = next(k for k, mask in NEIGHBOURHOODS.items() if mask == self.neighbourhood).upper()
         return f"{survival}/{birth}{more}{letter}" if more else f"B{birth}/S{survival}{letter}"
+
+    @property
+    def map_name(self) -> str:
+        lives = np.packbits([self.lives(block) for block in blocks_within(self.neighbourhood)])
+        more = f"/{self.state_count}" * (self.state_count > 2)
+        return "MAP" + base64.b64encode(lives.tobytes()).decode().rstrip("=") + more
+
+    @property
+    def inverse(self) -> "Moore":
+        """The rule that its dead cells follow."""
+        birth, survival = (
+            frozenset(MOORE ^ block for block in BLOCKS - half)
+            for half in (self.survival, self.birth)
+        )
+        return Moore(birth, survival, self.neighbourhood)
 
     def lives(self, block: int) -> bool:
         return block & ~CENTRE in (self.survival if block & CENTRE else self.birth)
@@ -104,11 +120,15 @@ class Moore(Rule):
         """Life-like rules have a stage of their own, in which two rows share most of a sum."""
         if self.state_count > 2 or not self.counts:
             return traced_kernel(Wiring.of(self.state_count, self.next_cells))
+        return self.counting_kernel(decay_defines(2))
+
+    def counting_kernel(self, states: dict[str, object], gates: int = 0) -> Kernel:
+        """With a shader of that many gates for what the states mean."""
         if self.is_conways:
-            return conways_kernel(decay_defines(2), 0)
+            return Kernel(SHADER, 23 + gates, states | {"VERDICT": "rule_moore_conway.glsl"})
         lives = Circuit.of(lambda count, alive: self._by_count(count, (1, 2, 4, 8), alive), count=4)
-        defines = decay_defines(2) | {"VERDICT": "rule_moore_counted.glsl", "LOOKED_UP": False}
-        return Kernel(SHADER, 24 + lives.gates, defines, {"lives": lives})
+        defines = states | {"VERDICT": "rule_moore_counted.glsl", "LOOKED_UP": False}
+        return Kernel(SHADER, 24 + gates + lives.gates, defines, {"lives": lives})
 
     @cached_property
     def family_kernel(self) -> Kernel | None:
@@ -141,6 +161,14 @@ class Moore(Rule):
         block = [alive.moved(down, east) for down in (1, 0, -1) for east in (1, 0, -1)]
         return diagram(block, np.reshape([self.lives(n) for n in range(512)], [2] * 9), ORDERS)
 
+    def any_near(self, marked: Wire) -> Wire:
+        """Where a cell or one of its neighbours is marked."""
+        rows = np.reshape([(self.neighbourhood | CENTRE) >> bit & 1 for bit in range(9)], (3, 3))
+        return any_of(
+            any_of(marked.moved(0, east) for east in (0, -1, 1) if row[east + 1]).moved(down, 0)
+            for down, row in enumerate(rows, -1)
+        )
+
     def _by_count(self, count: Wires, worth: Sequence[int], alive: Wire) -> Wire:
         """`count` is of the 3x3 block, the cell itself included, in wires of those worths."""
         verdicts = {}
@@ -152,11 +180,6 @@ class Moore(Rule):
         return formula([*count, alive], verdicts)
 
 
-def conways_kernel(states: dict[str, object], gates: int) -> Kernel:
-    """B3/S23 on the live cells, with a shader of that many gates for what the states mean."""
-    return Kernel(SHADER, 23 + gates, states | {"VERDICT": "rule_moore_conway.glsl"})
-
-
 def blocks_within(neighbourhood: int) -> list[int]:
     """In the order of a MAP rule's bits."""
     return [block for block in range(512) if not block & ~(neighbourhood | CENTRE)]
@@ -164,7 +187,9 @@ def blocks_within(neighbourhood: int) -> list[int]:
 
 def parse_moore(text: str) -> Moore | None:
     if text[:3].lower() == "map":
-        return parse_map(text[3:])
+        return parse_map(text)
+    if number := re.fullmatch(r"[Ww](\d{1,4})", text):
+        return wolframs(int(number[1]))
     plain = text.lower().replace("_", "/")
     letter = "".join(re.findall("[hv]", plain))
     # The neighbourhood comes last, or before the number of states.
@@ -180,18 +205,28 @@ def parse_moore(text: str) -> Moore | None:
 
 
 def parse_map(text: str) -> Moore:
-    form = r"([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?(?:/(\d{1,4}))?"
-    match = re.fullmatch(form, text)
+    match = re.fullmatch(MAP_FORM, text)
     if match is None:
         raise ValueError("a MAP rule has 86, 22 or 6 characters of base64")
     neighbourhood = MAP_NEIGHBOURHOODS[len(match[1])]
     bits = np.unpackbits(np.frombuffer(base64.b64decode(match[1] + "=="), np.uint8))
     lives = dict(zip(blocks_within(neighbourhood), bits.tolist(), strict=True))
     birth, survival = (
-        frozenset(b for b in range(512) if not b & CENTRE and lives[b & neighbourhood | centre])
+        frozenset(block for block in BLOCKS if lives[block & neighbourhood | centre])
         for centre in (0, CENTRE)
     )
-    return Moore(birth, survival, neighbourhood, int(match[2] or 2))
+    rule = Moore(birth, survival, neighbourhood, int(match[2] or 2))
+    # Golly reads a hexagonal MAP rule, but not the letters that might spell it.
+    lettered = neighbourhood == HEXAGONAL and re.search("[omp]", rule.name)
+    return replace(rule, title=rule.map_name) if lettered else rule
+
+
+def wolframs(number: int) -> Moore:
+    """A row's history grows downwards: cells are born by the three above them, and never die."""
+    if number % 2 or number > 254:
+        raise ValueError("W takes an even number up to 254: rule0 to rule255 run any on one row")
+    birth = frozenset(block for block in BLOCKS if number >> (block >> 6) & 1)
+    return Moore(birth, BLOCKS, title=f"W{number}")
 
 
 def counting(birth: str, survival: str) -> Moore:

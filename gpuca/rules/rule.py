@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from enum import Enum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ class Background(Enum):
         if not born_in_empty_space:
             return cls.DEAD
         return cls.ALIVE if survives_in_full_space else cls.FLASHING
+
+
+class Plain(NamedTuple):
+    """The rule that lies under another's annotations, and what each state is in it."""
+
+    rule: "Rule"
+    states: tuple[int, ...]
 
 
 class Rule(ABC):
@@ -135,6 +142,10 @@ class Rule(ABC):
     def definition(self) -> dict[str, Any]:
         """What a snapshot's header has to hold beside its name."""
         return {}
+
+    @property
+    def plain(self) -> Plain | None:
+        return None
 
     # What people need
 

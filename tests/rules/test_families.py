@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from gpuca.rules.families import NAMED, parse_rule
+from gpuca.rules.families import NAMED, UnknownRule, parse_rule
 
 pytestmark = pytest.mark.no_device
 
@@ -24,7 +25,14 @@ SPELLINGS = {
     "R5,C0,M0,S33..57,B34..45,NM": ["R5,C2,S33-57,B34-45"],
     "R2,C3,S2,5-6,B3,NC": ["R2,C3,S5-6,2,B3,NC"],
     "R2,C2,S,B3-4": ["R2,C0,S,B3..4,NM"],
-    "LifeHistory": ["lifehistory"],
+    "LifeHistory": ["lifehistory", "B3/S23History", "23/3history", f"{LIFE_MAP}==History"],
+    "LifeSuper": ["b3s23super", "Life Super"],
+    "B3/S23HSuper": ["LifeHSuper"],
+    "B36/S23Investigator": ["HighLifeInvestigator"],
+    "MAPFhYBaAHistory": ["mapFhYBaA==history"],
+    "B2o/S2m34H": ["b2os2m34h", "B2-mp/S2m3omp4H"],
+    "2om/2o/4H": ["g4b2os2-ph"],
+    "W30": ["w30", "W030"],
     "WireWorld": ["Wireworld"],
     "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15": ["BBM", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"],
 }  # fmt: skip
@@ -57,13 +65,49 @@ def test_suffixes(suffix, canonical):
 @pytest.mark.parametrize(
     "text",
     [
-        "", "B9/S23", "B5/S23V", "B1a/S", "B2o/S2mH", "B2a/S2H", "23/03/3", "23/3/257", "23/3/1",
+        "", "B9/S23", "B5/S23V", "B1a/S", "B2o/S2m", "B2a/S2H", "23/03/3", "23/3/257", "23/3/1",
         "B3/S23;}", "MAPabc", "R501,C0,M1,S1..1,B1..1,NM", "R1,C0,M1,S5..3,B1..1,NM",
-        "R2,C2,S2,B3,N+", "MS,D1;2", "Langtons-Loops", "LifeSuper", "B3/S23HV", "Life:Q5",
+        "R2,C2,S2,B3,N+", "MS,D1;2", "Langtons-Loops", "B3/S23HV", "Life:Q5",
         "Life:T4+1,4+1", "Life:K4*,4+1", "Life:K0,5", "Life:P4*,4", None, 3,
+        "W31", "W256", "W30History", "B03/S23Super", "345/2/4History", "BoscoSuper", "History",
+        "LifeHistorySuper", "B2o/SV", "B1o/SH",
     ],
 )  # fmt: skip
 def test_other_rules_are_refused_by_name(text):
     with pytest.raises(ValueError, match="is not supported") as caught:
         parse_rule(text)
     assert repr(text) in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"), [("LEAPLIF", "LeapLife"), ("fader", "Faders"), ("VOTF", "Vote")]
+)
+def test_an_unknown_name_suggests_the_nearest_in_any_case(text, nearest):
+    with pytest.raises(UnknownRule, match=f"did you mean {nearest}"):
+        parse_rule(text)
+
+
+def test_a_name_that_only_ends_like_an_annotated_rule_is_unknown():
+    with pytest.raises(UnknownRule):
+        parse_rule("WireWorldHistory")
+
+
+def test_a_hexagonal_map_rule_keeps_the_spelling_that_golly_reads():
+    lettered = parse_rule("B2o/S2m34H").rule
+    mapped = parse_rule(lettered.map_name).rule
+    assert mapped.name == lettered.map_name
+    assert (mapped.birth, mapped.survival) == (lettered.birth, lettered.survival)
+
+
+def test_the_hexagonal_letters_go_by_the_gaps_between_neighbours():
+    ring = 7, 3, 0, 1, 5, 8
+    gaps = {
+        "2o": [1, 5], "2m": [2, 4], "2p": [3, 3], "3o": [1, 1, 4], "3m": [1, 2, 3], "3p": [2, 2, 2],
+        "4o": [1, 1, 1, 3], "4m": [1, 1, 2, 2], "4p": [1, 1, 2, 2],
+    }  # fmt: skip
+    for letter, wanted in gaps.items():
+        rule = parse_rule(f"B{letter}/SH").rule
+        rings = {tuple(i for i, bit in enumerate(ring) if b >> bit & 1) for b in rule.birth}
+        assert len(rings) == {"2p": 3, "3m": 12, "3p": 2, "4p": 3}.get(letter, 6)
+        for places in rings:
+            assert sorted(np.diff([*places, places[0] + 6])) == wanted

@@ -23,6 +23,7 @@ NEAR = [
     "B36/S23", "B03/S23", "B0123478/S01234678", "B2/S34H", "B013/S2V", "B2-a3/S23-q4itz",
     random_map(9, 0, 0), random_map(7, 0, 0) + "/3", random_map(5, 1, 0),
     "345/2/4", "/2/3", "34/2/7H", "23-a/2n3/21", "2345/34/256", "LifeHistory", "WireWorld",
+    "W30",
 ]  # fmt: skip
 WIDE = [
     "R1,C0,M0,S2..3,B3..3,NM", "Bosco", "R3,C0,M0,S4..9,B6..8,NN", "R7,C5,M1,S20..75,B35..50,NC",

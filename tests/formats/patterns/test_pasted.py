@@ -235,7 +235,7 @@ def test_an_override_settles_rules_that_disagree():
         (" O\n..O\nOOO", "2: this row is not indented"),
         (".O\n\n..O\n\nOOO", "2: every other line is blank"),
         (f"!Name: a\n{CELLS}!Name: b\n{CELLS}", "5: a second pattern"),
-        (f"!Rule: LifeSuper\n{CELLS}", "1: rule 'LifeSuper' is not supported"),
+        (f"!Rule: Nonesuch\n{CELLS}", "1: rule 'Nonesuch' is not supported"),
         (f"!Rule: Life\n!Rule: Seeds\n{CELLS}", "2: the rule is"),
         ("!\n2.O\n3", "3: a row of dblife"),
         ("#Life 1.05\n *\n  *\n***", "3: this row is not indented"),

@@ -1,4 +1,4 @@
-// States as in states_two.glsl, for LifeHistory.
+// States as in states_two.glsl, for History.
 //
 //   0 never alive   1 alive          2 once alive
 //   3 marked alive  4 marked dead    5 alive since the start    6 a wall that kills
