@@ -9,6 +9,7 @@ import random
 import sysconfig
 from copy import copy
 from functools import cache, partial
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -22,7 +23,7 @@ from gpuca.tracing.luck import Fractions
 from gpuca.tracing.shapes import Side
 from gpuca.tracing.stacks import Stack, reduced
 
-LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+STANDARD_LIBRARY, INSTALLED = sysconfig.get_path("stdlib"), {"site-packages", "dist-packages"}
 GENERATORS = np.random.Generator, np.random.RandomState, random.Random
 CACHED = type(cache(print))
 
@@ -102,6 +103,10 @@ def names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
+def package_of(names: dict[str, Any]) -> str:
+    return str(names.get("__name__")).partition(".")[0]
+
+
 class Lifter:
     def __init__(self, function: FunctionType) -> None:
         self._home = function.__globals__
@@ -137,9 +142,13 @@ class Lifter:
         return self.lift(__import__(*given))
 
     def _is_users(self, function: FunctionType) -> bool:
-        ours = f"{function.__module__}.".startswith("gpuca.")
-        library = ours or function.__code__.co_filename.startswith(LIBRARIES)
-        return function.__globals__ is self._home or not library
+        """Beside the rule, in its package, or in none that is installed."""
+        if function.__globals__ is self._home:
+            return True
+        package, file = package_of(function.__globals__), Path(function.__code__.co_filename)
+        installed = file.is_relative_to(STANDARD_LIBRARY) or INSTALLED & {*file.parts}
+        own = package == package_of(self._home) or not installed
+        return own and package not in ("gpuca", "numpy")
 
     def _copy(self, function: FunctionType) -> FunctionType:
         known, cells = function.__globals__, function.__closure__ or ()
