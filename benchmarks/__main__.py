@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 import gpuca
-from benchmarks import peers
+from benchmarks import peers, rule_tables
 from benchmarks.commands import first_picture
 from gpuca.bench.features import feature_contenders
 from gpuca.bench.harness import Contender, race
@@ -87,6 +87,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
             (ours["rle-read-4096x4096"], read),
             (ours["rle-write-4096x4096"], write),
         ]
+        pairs += [rule_tables.match(name, folder) for name in rule_tables.WORLDS]
     if shutil.which("cc"):
         c_sand = peers.c_sand(SIDE, 256, folder)
         pairs += [(ours["sand-4096x4096"], c_sand), (ours["elements-4096x4096"], c_sand)]

@@ -6,13 +6,17 @@ from collections import Counter
 from pathlib import Path
 from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
 import numpy as np
 
 import gpuca
-from benchmarks.golly import algorithm_for, bgolly
+from benchmarks.golly import RULES_FOLDER, algorithm_for, bgolly
 from gpuca.formats.patterns.lookup import find_pattern
 from gpuca.formats.patterns.writing import format_of
+from gpuca.formats.patterns.zips import PATTERN_ENDINGS, split_path
+from gpuca.formats.text import encoded
+from gpuca.rules.families import RuleSpec
 from gpuca.worlds.from_pattern import world_of
 from gpuca.worlds.saving import pattern_of
 
@@ -20,8 +24,16 @@ STEPS = 100
 
 
 def pattern_files(folder: Path) -> list[Path]:
-    endings = ".rle", ".mc", ".mcl", ".lif", ".cells"
-    return sorted(path for path in folder.rglob("*") if format_of(path) in endings)
+    """Those in zips too, as archive.zip/inner.rle."""
+    paths = [*folder.rglob("*")]
+    for archive in folder.rglob("*.zip"):
+        paths += [archive / member for member in ZipFile(archive).namelist()]
+    return sorted(p for p in paths if format_of(p) in PATTERN_ENDINGS and p.name[0] != ".")
+
+
+def unzipped(path: Path, scratch: Path) -> Path:
+    archive, member = split_path(str(path))
+    return Path(ZipFile(archive).extract(member, scratch)) if member else path
 
 
 def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
@@ -51,11 +63,14 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
     if placed and algorithm == "QuickLife":
         algorithm = "HashLife"
     output = scratch / ("golly.mc" if placed else "golly.rle")
+    path, rules = unzipped(path, scratch), scratch if rule.attachment else RULES_FOLDER
+    if rule.attachment:  # bgolly looks in one folder, and for .rule files alone
+        (scratch / f"{rule.name}.rule").write_bytes(encoded([rule.attachment]))
     try:
-        population = bgolly(path, STEPS, output, algorithm, start)
+        population = bgolly(path, STEPS, output, algorithm, start, rules)
     except CalledProcessError:  # a rule by name, such as Life
         population = bgolly(path, STEPS, output, "RuleLoader", start)
-    theirs = find_pattern(output)
+    theirs = find_pattern(output, RuleSpec(rule))
     same = np.array_equal(ours.runs, theirs.runs) and (ours.box == theirs.box or not placed)
     return "agrees" if same and ours.runs[2].sum() == population else "DIFFERS"
 

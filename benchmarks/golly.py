@@ -10,8 +10,13 @@ from numpy.typing import NDArray
 
 from gpuca.rules.rule import Rule
 
-ALGORITHMS = {"larger": "Larger than Life", "annotated": "Super", "wireworld": "RuleLoader"}
-RULES_FOLDER = "/usr/share/golly/Rules/"
+ALGORITHMS = {
+    "larger": "Larger than Life",
+    "annotated": "Super",
+    "wireworld": "RuleLoader",
+    "tabled": "RuleLoader",
+}
+RULES_FOLDER = Path("/usr/share/golly/Rules")
 
 
 def algorithm_for(rule: Rule) -> str:
@@ -55,9 +60,10 @@ def bgolly(
     output: Path | None = None,
     algorithm: str = "QuickLife",
     start: int = 0,
+    rules: Path = RULES_FOLDER,
 ) -> int:
     """Runs on from generation `start` in one leap, and returns the population."""
-    command = ["bgolly", "-a", algorithm, "-s", RULES_FOLDER, "-m", str(start + steps)]
+    command = ["bgolly", "-a", algorithm, "-s", f"{rules}/", "-m", str(start + steps)]
     command += ["-i", str(max(1, math.gcd(start, steps)))]
     command += ["-o", str(output)] if output else []
     done = subprocess.run([*command, str(pattern)], capture_output=True, text=True, check=True)

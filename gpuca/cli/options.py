@@ -65,7 +65,7 @@ def add_world_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--rule",
         metavar="R",
-        help="as Golly writes it, a name, or FILE.py[:NAME][,PARAMETER=VALUE]...",
+        help="as Golly writes it, a name, FILE.rule, or FILE.py[:NAME][,PARAMETER=VALUE]...",
     )
     group.add_argument(
         "--boundary",

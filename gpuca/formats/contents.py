@@ -1,13 +1,14 @@
 """What an open file or a text holds, so that it can be read as a named file is."""
 
 import io
+import re
 from dataclasses import dataclass
 from typing import IO, Any
 
 from gpuca.base.errors import FileFormatError
 from gpuca.base.files import FileName, ending
 
-SIGNATURES = {".npz": b"PK\x03\x04", ".npy": b"\x93NUMPY", ".png": b"\x89PNG"}
+SIGNATURES = {".npz": rb"(?s)PK\x03\x04.{26,99}\.npy", ".npy": b"\x93NUMPY", ".png": b"\x89PNG"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,16 @@ class Content:
 Readable = FileName | Content
 
 
-def opened(source: Readable) -> IO[bytes]:
-    return io.BytesIO(source.data) if isinstance(source, Content) else open(source, "rb")
+def opened(source: Readable) -> io.BufferedReader:
+    if isinstance(source, Content):
+        return io.BufferedReader(io.BytesIO(source.data))
+    return open(source, "rb")
 
 
 def kind_of(source: Readable) -> str:
     """A file's ending, or the one that a content's first bytes show."""
     if isinstance(source, Content):
         return next(
-            (kind for kind, start in SIGNATURES.items() if source.data.startswith(start)), ""
+            (kind for kind, start in SIGNATURES.items() if re.match(start, source.data)), ""
         )
     return ending(source)

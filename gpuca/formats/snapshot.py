@@ -24,6 +24,7 @@ from gpuca.formats.colours import rgb
 from gpuca.formats.npy import BAD_ARRAY
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.sand.tables import find_table
+from gpuca.formats.tabled.sections import rule_in
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
@@ -34,7 +35,7 @@ from gpuca.rules.traced import Traced
 from gpuca.tracing.stored import wiring_from
 
 FORMAT, BATCH_FORMAT, VERSIONS = "gpuca snapshot", "gpuca batch", (1, 2)
-"""Only a file that holds a circuit has version 2, so that gpuca 0.2 opens all others."""
+"""Only a file with a circuit or a rule file in it has version 2, so gpuca 0.2 opens all others."""
 CHUNK_BYTES = 1 << 21
 MAX_MEMBER_BYTES, NPY_HEADER_BYTES = 1 << 24, 128
 DAMAGE = (
@@ -87,10 +88,10 @@ def spans(header: Header, chunk_rows: int) -> Iterator[tuple[int, int]]:
 def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) -> None:
     """`chunks` are the rows of each of the header's `spans`."""
     chunk_rows, dynamics = chunk_rows_for(header), header.dynamics
-    has_circuit = any("traced" in rule.definition for rule in dynamics.rules or [dynamics.rule])
+    held = {key for rule in dynamics.rules or [dynamics.rule] for key in rule.definition}
     fields = {
         "format": BATCH_FORMAT if header.worlds else FORMAT,
-        "version": 2 if has_circuit else 1,
+        "version": 2 if held & {"traced", "rule_file"} else 1,
         "width": header.width,
         "height": header.height,
         "generation": header.generation,
@@ -239,6 +240,8 @@ def batch_dynamics_of(fields: dict[str, Any]) -> Dynamics:
 def rule_of(fields: dict[str, Any]) -> Rule:
     if "traced" in fields:
         return traced_from(fields["rule"], fields["traced"])
+    if "rule_file" in fields:
+        return rule_in(fields["rule_file"], fields["rule"], "its rule")
     return parse_rule(fields["rule"]).rule
 
 

@@ -5,9 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gpuca.circuits.circuit import Circuit
 from gpuca.circuits.glsl import function_of
 from gpuca.rules.randomness import HASH_DEFINES
+
+TABLE_WIDTH = 4096
 
 
 class Slide(NamedTuple):
@@ -28,6 +33,8 @@ class Kernel:
     circuits: Mapping[str, Circuit] = field(default_factory=dict)
     """Each becomes a function of its name, where the shader has `#include CIRCUITS`."""
     uniforms: Mapping[str, int | bytes] = field(default_factory=dict)
+    table: NDArray[np.uint32] | None = field(default=None, compare=False)
+    """Numbers that it looks up, in a texture with `TABLE_WIDTH` in a row."""
     keeps: int = 4
     """The words that its stage keeps for each word of a row, beside one row of cells."""
     spread: int = 1
@@ -46,7 +53,7 @@ class Kernel:
     @cached_property
     def all_defines(self) -> tuple[tuple[str, object], ...]:
         code = "".join(function_of(*named) for named in self.circuits.items()) + "\n"
-        own = {"RULE": self.shader, "CIRCUITS": code, "LAG": self.lag}
+        own = {"RULE": self.shader, "CIRCUITS": code, "LAG": self.lag, "TABLE_WIDTH": TABLE_WIDTH}
         return tuple({**own, **HASH_DEFINES, **self.defines}.items())
 
 

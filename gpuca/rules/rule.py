@@ -130,8 +130,13 @@ class Rule(ABC):
 
     @property
     def has_notation(self) -> bool:
-        """Whether its name says all of it, so that a pattern file can hold its worlds."""
+        """Whether a pattern file can hold its worlds."""
         return True
+
+    @property
+    def attachment(self) -> str:
+        """What such a file has to hold after its cells."""
+        return ""
 
     @property
     def option(self) -> tuple[str, Any]:

@@ -9,12 +9,15 @@ import numpy as np
 
 from gpuca import reference
 from gpuca.formats.sand.tables import built_in
+from gpuca.formats.tabled.sections import rule_in
 from gpuca.gl.device import PATHS
 from gpuca.rules.families import FAMILIES, parse_rule
+from gpuca.rules.rule import Rule
 from gpuca.rules.sources import Drain, Source
 from gpuca.worlds.life import Life
 from gpuca.worlds.loading import load
 from gpuca.worlds.sand import Sand
+from gpuca.worlds.settings import RuleChoice
 from gpuca.worlds.world import World
 
 CALLS = (1, 1, 4, 16, 37, 100)
@@ -37,8 +40,24 @@ def soup(width: int, height: int, **settings: Any) -> World:
     return load("life", (width, height), SEED, density=0.4, **settings)
 
 
-def noise(rule: str, width: int, height: int, **settings: Any) -> World:
+def noise(rule: RuleChoice, width: int, height: int, **settings: Any) -> World:
     return load("noise", (width, height), SEED, rule=rule, **settings)
+
+
+def random_tree(states: int, neighbours: int, nodes: int = 40) -> Rule:
+    """With that many nodes at each level. It leaves empty space as it is."""
+    random, lines = np.random.default_rng(states), []
+    for level in range(neighbours + 1):
+        first = nodes * (level - 1) if level else 0
+        branches = first + random.integers(nodes if level else states, size=(nodes, states))
+        branches[:, 0] = first
+        lines += [f"{level + 1} {' '.join(map(str, row))}" for row in branches]
+    head = f"num_states={states}", f"num_neighbors={neighbours}", f"num_nodes={len(lines)}"
+    return rule_in("\n".join([*head, *lines]), f"Random{states}", "a random tree")
+
+
+def tree_noise(states: int, neighbours: int, **settings: Any) -> World:
+    return noise(random_tree(states, neighbours), 161, 97, **settings)
 
 
 def all_states(rule: str, size: tuple[int, int], **settings: Any) -> World:
@@ -115,6 +134,8 @@ CASES = (
         (16, 64, 37),
         COMPUTE,
     ),
+    Case("a rule tree, torus", partial(tree_noise, 9, 4, boundary="torus"), SHALLOW),
+    Case("a rule tree of many states", partial(tree_noise, 200, 8), SHALLOW),
     SandCase("sand", partial(scattered_sand, 417, 151)),
     SandCase("sand, small and long", partial(scattered_sand, 60, 27), RESIDENT, (1, 99), COMPUTE),
     SandCase("sand, sleeping tiles", partial(island, scattered_sand), SLEEP, (16, 64, 37), COMPUTE),

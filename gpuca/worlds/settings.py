@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from gpuca.base.arguments import checked_seed
 from gpuca.base.files import FileName
 from gpuca.base.geometry import Size
+from gpuca.formats.tabled.finding import given_rule
 from gpuca.rules.dynamics import Dynamics
-from gpuca.rules.families import RuleSpec, parse_rule
+from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import Grid
 from gpuca.rules.rule import Rule
 from gpuca.worlds.own_rules import NumpyRule
@@ -22,7 +23,7 @@ SeedChoice = int | Sequence[int] | NDArray[np.integer]
 
 
 def read_rule(rule: RuleChoice | Sequence[RuleChoice]) -> NumpyRule | RuleSpec:
-    """Runs any file that it names, so a rule's name from a file must go to `parse_rule` instead."""
+    """Runs any file that it names, so a rule's name from a file must go to `named_rule` instead."""
     if isinstance(rule, NumpyRule | RuleSpec):
         return rule
     if isinstance(rule, Rule):
@@ -33,7 +34,7 @@ def read_rule(rule: RuleChoice | Sequence[RuleChoice]) -> NumpyRule | RuleSpec:
         raise ValueError(
             f"rule {rule!r:.60} is not supported: it must be a short text or a gpuca.rule"
         )
-    return numpy_rule_named(os.fspath(rule)) or parse_rule(os.fspath(rule))
+    return numpy_rule_named(os.fspath(rule)) or given_rule(os.fspath(rule))
 
 
 def find_rule(rule: RuleChoice | Sequence[RuleChoice], row: bool = False) -> RuleSpec:

@@ -14,10 +14,10 @@ from gpuca.base.geometry import Box, Region, Size, centred, world_size
 from gpuca.engines.starting import start_engine
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.rle import write_rle
-from gpuca.formats.patterns.text import decoded
 from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
+from gpuca.formats.text import decoded
 from gpuca.gl.discovery import DeviceChoice
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds import diagrams, recording, saving

@@ -17,6 +17,7 @@ from gpuca.formats.patterns.lookup import is_pattern_name
 from gpuca.formats.snapshot import SnapshotReader, digest, fields_of
 from gpuca.worlds.rule_files import file_named
 from gpuca.worlds.scenes import find_scene
+from gpuca.worlds.settings import find_rule
 
 DEFINING_OPTIONS = (*WORLD_OPTIONS, "steps", "every", "until_stable", "longest_period")
 
@@ -62,16 +63,23 @@ def snapshots_of(arguments: Namespace) -> list[str]:
     return [path for path in arguments.output if ending(path) == ".npz"]
 
 
+def rule_text(rule: str | None) -> str:
+    """What the rule's file holds, if it has one."""
+    if python := file_named(rule or ""):
+        return Path(python).read_bytes().hex()
+    return find_rule(rule).rule.attachment if rule else ""
+
+
 def source_digest(arguments: Namespace, world: Callable[[], World]) -> str:
     """Of the world that the source gives, where that can change from one run to the next."""
-    source, python = arguments.source, file_named(arguments.rule or "")
+    source, text = arguments.source, rule_text(arguments.rule)
     if os.path.realpath(source) in map(os.path.realpath, arguments.output):
         # The run writes over it, so it is known by its place, and a rule's file by its text.
         folder = os.path.dirname(os.path.realpath(snapshots_of(arguments)[0]))
-        rule = {"rule": Path(python).read_bytes().hex()} if python else {}
+        rule = {"rule": text} if text else {}
         return digest({"place": os.path.relpath(os.path.realpath(source), folder), **rule})
     named = ending(source) != ".toml" and (find_scene(source) or is_pattern_name(source))
-    if named and source != "-" and arguments.materials is None and not python:
+    if named and source != "-" and arguments.materials is None and not text:
         return digest({"name": source})
     start = world()
     cells = {"checksum": start.checksum(), "origin": start.origin, "generation": start.generation}
@@ -122,7 +130,6 @@ def disagreement(journal: Journal | None, arguments: Namespace, source: str) -> 
     if changes:
         return f"it is from another command, where {' and '.join(changes)}"
     if journal.source not in (None, source):
-        python = file_named(arguments.rule or "")
-        start = f"{arguments.source} under {python}" if python else arguments.source
+        start = arguments.source + f" under {arguments.rule}" * bool(rule_text(arguments.rule))
         return f"the source differs: {start} is not the world that it started from"
     return ""

@@ -8,6 +8,7 @@ from gpuca.engines.planes.storage import Planes
 from gpuca.gl.disposal import Surface
 from gpuca.gl.programs import Program
 from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.kernel import TABLE_WIDTH
 from gpuca.rules.randomness import Purpose, hash64, keys
 from gpuca.rules.sources import RATE_UNIT, Source
 
@@ -126,3 +127,23 @@ class RuleTable:
             device.write(self._surfaces[0], (0, 0, *layout.sheet), np.array(table, np.uint32))
         self._surfaces[0].texture.use(1)
         program.set(own_rules=1)
+
+
+class KernelTable:
+    """The texture of a kernel's `table`, which is made when it is first wanted."""
+
+    def __init__(self, planes: Planes, path: str) -> None:
+        self._device, self._path = planes.device, path
+        self._surfaces: list[Surface] = []
+        planes.device.disposal.release_with(self, self._surfaces)
+
+    def feed(self, program: Program, table: NDArray[np.uint32]) -> None:
+        if not self._surfaces:
+            size = TABLE_WIDTH, -(-len(table) // TABLE_WIDTH)
+            self._surfaces.append(self._device.surface(size, components=1))
+            self._device.write(self._surfaces[0], (0, 0, *size), np.resize(table, size[::-1]))
+        if self._path == "compute":
+            self._surfaces[0].texture.bind_to_image(3, read=True, write=False)
+        else:
+            self._surfaces[0].texture.use(1)
+            program.set(table=1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpuca.engines.planes.backlog import Submissions
-from gpuca.engines.planes.feeding import Feeder, RuleTable
+from gpuca.engines.planes.feeding import Feeder, KernelTable, RuleTable
 from gpuca.engines.planes.partition import Partition
 from gpuca.engines.planes.planning import Passes, steps_ahead
 from gpuca.engines.planes.recipes import Recipe, step_recipe, survey_recipe
@@ -17,6 +17,7 @@ class PassRunner:
     def __init__(self, planes: Planes, partition: Partition) -> None:
         self.planes, self.partition, dynamics = planes, partition, partition.dynamics
         self.sleep = Sleep(planes, partition)
+        self._table = KernelTable(planes, partition.path)
         self._feeder: Feeder | RuleTable | None = None
         if dynamics.rule.random:
             self._feeder = Feeder(planes, dynamics, steps_ahead(partition))
@@ -79,7 +80,10 @@ class PassRunner:
     def _aimed(self, recipe: Recipe, plan: Passes, band: Band) -> Program:
         planes, layout = self.planes, self.planes.layout
         program = planes.device.program(*recipe)
-        program.update(self.partition.kernel(plan.shape.own_kernel).uniforms)
+        kernel = self.partition.kernel(plan.shape.own_kernel)
+        program.update(kernel.uniforms)
+        if kernel.table is not None:
+            self._table.feed(program, kernel.table)
         high, low = divmod(planes.clock.generation, 1 << 32)
         program.set(parity=low & 1, first_generation=(low, high), steps=plan.depth)
         if layout.seam:

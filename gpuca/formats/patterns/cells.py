@@ -11,7 +11,8 @@ import numpy as np
 from gpuca.formats.patterns import runlength
 from gpuca.formats.patterns.metadata import Heading, labelled, note_lines
 from gpuca.formats.patterns.pattern import Pattern
-from gpuca.formats.patterns.text import Text, default_corner, encoded
+from gpuca.formats.patterns.text import Text, default_corner
+from gpuca.formats.text import encoded
 from gpuca.rules.rule import Rule
 
 DEAD = "._b-\N{MIDDLE DOT}\N{WHITE SQUARE}\N{WHITE CIRCLE}"

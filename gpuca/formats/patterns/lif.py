@@ -10,7 +10,8 @@ from gpuca.formats.patterns.cells import UNEVEN
 from gpuca.formats.patterns.matrix import TWO_COLUMNS
 from gpuca.formats.patterns.metadata import Heading, note_lines
 from gpuca.formats.patterns.pattern import Pattern
-from gpuca.formats.patterns.text import MAX_CELLS, MAX_LINES, Text, encoded, plain
+from gpuca.formats.patterns.text import MAX_CELLS, MAX_LINES, Text
+from gpuca.formats.text import encoded, plain
 
 VERSION = r"(?i:#\s*+Life\s*+1\.0)"
 POINT = re.compile(r"([-+]?\d{1,18})[\s,]++([-+]?\d{1,18})")

@@ -4,12 +4,15 @@ import io
 import os
 import re
 import sys
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from gpuca.formats.contents import Content, Readable, opened
 from gpuca.formats.patterns.library import ALIASES, LIBRARY
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.reading import read_pattern
+from gpuca.formats.patterns.zips import SIGNATURES, Zip, split_path
+from gpuca.formats.tabled.shelves import Folder
 from gpuca.rules.families import RuleSpec, bare
 
 if TYPE_CHECKING:
@@ -46,8 +49,7 @@ def find_pattern(source: Readable, rule: RuleSpec | None = None) -> Pattern:
     """`-` is standard input. A name in the library comes before a file of that name."""
     name = str(source) if isinstance(source, Content) else os.fspath(source)
     if not is_pattern_name(source):
-        with opened(source) as file:
-            return read_pattern(file, name, rule)
+        return pattern_in(source, rule)
     if name == "-":
         return read_pattern(sys.stdin.buffer, "standard input", rule)
     if bare(name) not in BY_NAME:
@@ -57,3 +59,17 @@ def find_pattern(source: Readable, rule: RuleSpec | None = None) -> Pattern:
     box = read_pattern(io.BytesIO(f"{rle}!".encode()), name).box
     text = f"#N {name}\n#O {discoverer}\n#C {kind}\nx = {box.width}, y = {box.height}\n{rle}!"
     return read_pattern(io.BytesIO(text.encode()), name, rule)
+
+
+def pattern_in(source: Readable, rule: RuleSpec | None) -> Pattern:
+    """A pattern's file or a zip. A rule's file may be in that, or beside it."""
+    member, beside = "", []
+    if not isinstance(source, Content):
+        source, member = split_path(os.fspath(source))
+        beside.append(Folder(Path(source).parent))
+    with opened(source) as file:
+        if not file.peek().startswith(SIGNATURES):
+            return read_pattern(file, str(source), rule, beside)
+        archive = Zip(file, str(source))
+        member, data = archive.pattern(member)
+        return read_pattern(io.BytesIO(data), f"{source}/{member}", rule, [archive, *beside])

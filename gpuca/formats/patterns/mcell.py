@@ -6,7 +6,8 @@ from dataclasses import replace
 from gpuca.formats.patterns import runlength
 from gpuca.formats.patterns.metadata import Heading, Setting, spec_of
 from gpuca.formats.patterns.pattern import Pattern
-from gpuca.formats.patterns.text import Text, encoded, plain
+from gpuca.formats.patterns.text import Text
+from gpuca.formats.text import encoded, plain
 from gpuca.rules.families import RuleSpec, bare
 from gpuca.rules.grids import Grid, top_left
 

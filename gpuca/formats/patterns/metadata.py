@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gpuca.base.arguments import MAX_GENERATION
-from gpuca.base.errors import TooLargeError
+from gpuca.base.errors import GpucaError, TooLargeError
 from gpuca.formats.patterns.pattern import Notes
-from gpuca.formats.patterns.text import Text, plain
+from gpuca.formats.patterns.text import Text
+from gpuca.formats.tabled.finding import named_rule
+from gpuca.formats.text import plain
 from gpuca.rules.families import RuleSpec, parse_rule
 
 MAX_NOTES = 1 << 21
@@ -103,10 +105,12 @@ class Heading:
         override, suffix = self.text.override, named.value.partition(":")[2]
         try:
             if override is None:
-                return parse_rule(named.value)
+                return named_rule(named.value, self.text.shelves if named.line else ())
             if override.grid or not suffix:
                 return override
             return replace(parse_rule(f"Life:{suffix}"), rule=override.rule)
+        except GpucaError:  # it is in the rule's own file
+            raise
         except ValueError as error:
             raise self.text.error(named.line, error) from None
 

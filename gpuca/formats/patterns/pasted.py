@@ -8,7 +8,8 @@ from itertools import takewhile
 from gpuca.base.errors import TooLargeError
 from gpuca.formats.patterns.metadata import rule_remarked
 from gpuca.formats.patterns.recognition import SIGNATURE, SIGNED, reader_for
-from gpuca.formats.patterns.text import Text, decoded, encoded, plain
+from gpuca.formats.patterns.text import Text
+from gpuca.formats.text import decoded, encoded, plain
 
 MAX_BYTES, MAX_BLOCKS = 1 << 22, 10_000
 """Any longer text must start with its pattern."""

@@ -4,20 +4,27 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Sequence
 from typing import IO
 
 from gpuca.base.errors import FileFormatError, TooLargeError
+from gpuca.formats.patterns.attachments import detached
 from gpuca.formats.patterns.pasted import unwrapped
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.recognition import reader_for
 from gpuca.formats.patterns.text import MAX_BYTES, Text
+from gpuca.formats.tabled.shelves import Shelf
+from gpuca.formats.text import with_line_feeds
 from gpuca.rules.families import RuleSpec
 
 
-def read_pattern(file: IO[bytes], name: str, override: RuleSpec | None = None) -> Pattern:
-    """`name` is for messages, and `override` replaces the file's rule."""
+def read_pattern(
+    file: IO[bytes], name: str, override: RuleSpec | None = None, shelves: Sequence[Shelf] = ()
+) -> Pattern:
+    """`name` is for messages, `override` replaces the file's rule, and `shelves` may hold that."""
     try:
-        text = Text(with_line_feeds(content_of(file, name)), name, override)
+        data, attachments = detached(with_line_feeds(content_of(file, name)), name)
+        text = Text(data, name, override, (attachments, *shelves))
         if b"\0" in text.data[:1024]:
             raise text.error(1, "this is binary or UTF-16: save the pattern as UTF-8 text")
         text = unwrapped(text)
@@ -25,6 +32,8 @@ def read_pattern(file: IO[bytes], name: str, override: RuleSpec | None = None) -
             return reader(text)
     except TooLargeError as error:
         raise TooLargeError(f"{name}: {error}") from None
+    if attachments.files and not text.data.strip():
+        raise FileFormatError(f"{name} is a rule with no pattern: give it as the rule of one")
     raise unknown(text)
 
 
@@ -39,16 +48,6 @@ def unknown(text: Text) -> FileFormatError:
         else "no known pattern format: keep only the pattern, or give it an RLE header"
     )
     return text.error(text.line_at(first.start()), f"this is {cause}")
-
-
-def with_line_feeds(data: bytes) -> bytes:
-    """Without a byte-order mark, or the Ctrl-Z that ends a DOS file."""
-    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\x1a", b"")
-    # Windows turns a CR LF into CR CR LF when a program writes it in text mode.
-    for line_end in (b"\r\n", b"\r\n", b"\r"):
-        if b"\r" in data:
-            data = data.replace(line_end, b"\n")
-    return data
 
 
 def content_of(file: IO[bytes], name: str) -> bytes:

@@ -11,7 +11,8 @@ from gpuca.formats.patterns.matrix import NUMBER, read_matrix
 from gpuca.formats.patterns.mcell import read_mcell
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.rle import HEADER, read_rle
-from gpuca.formats.patterns.text import Text, decoded, plain
+from gpuca.formats.patterns.text import Text
+from gpuca.formats.text import decoded, plain
 
 Reader = Callable[[Text], Pattern]
 

@@ -15,7 +15,8 @@ from gpuca.formats.patterns.metadata import (
     tagged,
 )
 from gpuca.formats.patterns.pattern import Pattern
-from gpuca.formats.patterns.text import Text, decoded, default_corner, encoded, plain, tidied
+from gpuca.formats.patterns.text import Text, default_corner, tidied
+from gpuca.formats.text import decoded, encoded, plain
 
 LETTERS = runlength.alphabet(b"pqrstuvwxy", {b"b": 0, b"oz": 1})
 ALL_ALIVE = runlength.alphabet(b"pqrstuvwxy", {b".boz": 1})
@@ -195,3 +196,4 @@ def write_rle(pattern: Pattern) -> Iterator[bytes]:
     )
     yield from runlength.encode(pattern.runs, two_states=len(spec.rule.states) == 2)
     yield b"!\n"
+    yield encoded([spec.rule.attachment] * bool(spec.rule.attachment))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from gpuca.base.errors import TooLargeError
 from gpuca.base.geometry import MAX_SIDE
 from gpuca.formats.patterns.pattern import Pattern
-from gpuca.formats.patterns.text import Text, decoded
+from gpuca.formats.patterns.text import Text
+from gpuca.formats.text import decoded
 from gpuca.rules.rule import Rule
 
 CHUNK = 1 << 16

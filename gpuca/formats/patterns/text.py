@@ -1,11 +1,12 @@
 """The text of a pattern file: its lines, and complaints that name one of them."""
 
-import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gpuca.base.errors import FileFormatError, TooLargeError
+from gpuca.formats.tabled.shelves import Shelf
+from gpuca.formats.text import INVISIBLE, decoded, plain
 from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import top_left
 from gpuca.rules.rule import Rule
@@ -16,10 +17,6 @@ MAX_LINES = 1 << 23
 MAX_CELLS = 1 << 24
 """For the formats that are read a cell at a time."""
 
-ENTITY = re.compile(r"&#?\w{1,8};")
-ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000\udca0]")
-"""The last is Latin-1's no-break space, as `decoded` leaves it."""
-INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 COMMENT = re.compile(rf"(?:\s|{INVISIBLE.pattern})*+([#!].*)")
 
 
@@ -31,6 +28,8 @@ class Text:
     name: str
     override: RuleSpec | None = None
     """The user's rule, which replaces the file's."""
+    shelves: tuple[Shelf, ...] = ()
+    """Where its own rule files may be."""
     first_line: int = 1
 
     def error(self, line: int, cause: object) -> FileFormatError:
@@ -59,27 +58,6 @@ class Text:
             f"state {shown} needs a rule with {state + 1} states, "
             f"and {rule.name} has {len(rule.states)}",
         )
-
-
-def decoded(data: bytes) -> str:
-    """Bytes that are not UTF-8 survive the trip, and are written back as they were."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-def encoded(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line.rstrip()}\n" for line in lines).encode("utf-8", "surrogateescape")
-
-
-def plain(words: str) -> str:
-    """As they look on a web page: without entities, odd spaces or invisible characters.
-
-    They keep their lines.
-    """
-    if "&" in words:
-        words = ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\n", " "), words)
-    if words.isascii():
-        return words
-    return INVISIBLE.sub("", ODD_SPACE.sub(" ", words)).replace("\N{MINUS SIGN}", "-")
 
 
 def tidied(line: str) -> str:

@@ -90,7 +90,7 @@ def test_rules_and_states(content, rule, states):
         (b"x = 3, y = 3\nbo$\n#C\n2b?!", r"line 4: '\?' is not part"),
         (b"x = 3, y = 3\nbo$2", "line 2: the pattern is cut off"),
         (b"x = 3, y = 3\n", "no cells"),
-        (b"#C\nx = 1, y = 1, rule = Codd\no!", "line 2: rule 'Codd' is not supported"),
+        (b"#C\nx = 1, y = 1, rule = Cod\no!", "line 2: rule 'Codd' is not supported"),
         (b"#CXRLE Gen=1" + b"0" * 30 + b"\n" + RLE, "line 1: the generation"),
         (b"!a\n.O\n.X\n", "line 3: 'X'"),
         (b"#Life 1.06\n1 2\n3\n", "line 3"),
@@ -142,7 +142,7 @@ def test_files_past_the_limits_are_refused(make):
         ),
         ("x = 3, y = 3", {"size": (10, 9)}, (4, 3), (10, 9), "dead"),
         ("x = 3, y = 3", {"rule": "Life:S9"}, (3, 3), (9, 9), "sphere"),
-        ("x = 3, y = 3, rule = Codd:T9,9", {"rule": "Life"}, (3, 3), (9, 9), "torus"),
+        ("x = 3, y = 3, rule = Cod:T9,9", {"rule": "Life"}, (3, 3), (9, 9), "torus"),
         ("x = 3, y = 3, rule = B3/S23:T9,9", {"size": (21, 5)}, (9, 1), (21, 5), "torus"),
         ("x = 3, y = 3, rule = B3/S23:T9,9", {"boundary": "dead"}, (3, 3), (9, 9), "dead"),
     ],
@@ -268,7 +268,8 @@ def test_a_box_too_large_for_a_format_is_known_before_writing():
 def test_a_share_of_real_collections_agrees_with_golly(tmp_path):
     """Golly's own, and any folder in GPUCA_PATTERNS."""
     for folder in filter(None, ["/usr/share/golly/Patterns", os.environ.get("GPUCA_PATTERNS")]):
-        files = [file for file in pattern_files(Path(folder)) if file.stat().st_size < 20_000][::5]
+        files = pattern_files(Path(folder))
+        files = [file for file in files if not file.exists() or file.stat().st_size < 20_000][::6]
         outcomes = {file.name: outcome(file, tmp_path, most_cells=1e7) for file in files}
         assert [name for name in outcomes if outcomes[name] == "DIFFERS"] == []
         assert list(outcomes.values()).count("agrees") > len(files) / 3

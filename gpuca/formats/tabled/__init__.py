@@ -1,0 +1,1 @@
+"""Golly's .rule, .table and .tree files, and where they are found."""

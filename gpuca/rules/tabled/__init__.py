@@ -1,0 +1,1 @@
+"""Golly's rule tables and rule trees. Start with rule.py."""
