@@ -90,7 +90,7 @@ def test_rules_and_states(content, rule, states):
         (b"x = 3, y = 3\nbo$\n#C\n2b?!", r"line 4: '\?' is not part"),
         (b"x = 3, y = 3\nbo$2", "line 2: the pattern is cut off"),
         (b"x = 3, y = 3\n", "no cells"),
-        (b"#C\nx = 1, y = 1, rule = Cod\no!", "line 2: rule 'Codd' is not supported"),
+        (b"#C\nx = 1, y = 1, rule = Cod\no!", "line 2: rule 'Cod' is not supported"),
         (b"#CXRLE Gen=1" + b"0" * 30 + b"\n" + RLE, "line 1: the generation"),
         (b"!a\n.O\n.X\n", "line 3: 'X'"),
         (b"#Life 1.06\n1 2\n3\n", "line 3"),
