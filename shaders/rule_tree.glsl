@@ -3,21 +3,7 @@
 // The cells at PLACES are the digits of a few keys, and LOOKUP_ENDS has a bit for each key's last.
 // A node is where its branches start in the table, and a key picks one. The last is a state.
 #include "cells_edges.glsl"
-
-ivec2 texel_with(uint index) { return ivec2(index % uint(TABLE_WIDTH), index / uint(TABLE_WIDTH)); }
-
-// On llvmpipe either way is far faster than texelFetch.
-#if __VERSION__ >= 430
-layout(r32ui, binding = 3) readonly uniform uimage2D table_image;
-
-uint entry(uint index) { return imageLoad(table_image, texel_with(index)).x; }
-#else
-uniform usampler2D table;
-
-uint entry(uint index) {
-    return textureLod(table, (vec2(texel_with(index)) + 0.5) / vec2(textureSize(table, 0)), 0.0).x;
-}
-#endif
+#include "rule_lookup.glsl"
 
 const ivec2 places[PLACE_COUNT] = ivec2[](PLACES);
 const int WALKED_WORDS = DEPTH > 1 ? RING : WORDS;  // after its last generation a halo is not used
