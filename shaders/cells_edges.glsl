@@ -4,13 +4,7 @@
 // a texel (SEAM). Otherwise the world is set in cells of state WALL, or in the background of a
 // rule that brings empty space to life.
 #include "cells_row.glsl"
-
-uniform int parity;  // of the pass's first generation
-
-// BACKGROUND has a bit for even generations and one for odd ones.
-Word background(int step) {
-    return BACKGROUND == 0 ? NONE : all_if(((BACKGROUND >> ((parity + step) & 1)) & 1) != 0);
-}
+#include "cells_background.glsl"
 
 // An UNBOUNDED world stores the cells that differ from the background. This goes both ways.
 Row as_stored(Row row, int step) {

@@ -1,10 +1,9 @@
-// Larger than Life, for pass_wide.comp. The neighbourhood is a SQUARE, a DIAMOND or a circle.
+// Larger than Life, for pass_wide.comp.
 //
 // A cell's neighbourhood is that of the cell to its west, but for one cell gained and one lost in
 // each row. So only the cell before the texel is counted in full. The texel's own cells each keep a
 // rise, which is their gains less their losses, and their counts are the running sum of the rises.
-//
-// All the rows of a square are alike, so it moves down a strip by taking in one and dropping one.
+// A count starts from FLOOR, so that negative weights never take it below 0.
 #include "rule_larger_rows.glsl"
 
 // Word lives(Word count[COUNT_DIGITS], Word alive)
@@ -14,12 +13,12 @@
 struct Rise { uint digit[RISE_DIGITS]; };
 struct Count { uint digit[COUNT_DIGITS]; };
 
-int first_y;       // of the strip
-int count_before;  // of the cell before the texel
+int first_y;          // of the strip
+ivec2 counts_before;  // of the cell before the texel, and of the one before that
 Rise rises[TEXEL_RUNS];
 
 void forget_rows() {
-    count_before = 0;
+    counts_before = ivec2(-(FLOOR));
     for (int i = 0; i < TEXEL_RUNS; i++)
         for (int d = 0; d < RISE_DIGITS; d++) rises[i].digit[d] = NONE;
 }
@@ -34,12 +33,13 @@ void count_up_and_down(inout Rise rise, uint up, uint down) {
 }
 
 void add_row(Windows row) {
-    count_before += row.before;
+    counts_before += row.before;
     for (int i = 0; i < TEXEL_RUNS; i++)
         count_up_and_down(rises[i], row.gained.run[i], row.lost.run[i]);
 }
 
-void drop_row(Windows row) { add_row(Windows(-row.before, row.gained, row.lost)); }
+// void add_rows(int y, bool upside_down), and for a SQUARE void slide_to(int y)
+#include COUNTING
 
 Count plus(Count a, Count b) {
     uint carry = NONE;
@@ -63,53 +63,63 @@ Count counts_after(Count previous, Rise rise) {
     Count own, last;
     for (int d = 0; d < COUNT_DIGITS; d++) {
         own.digit[d] = rise.digit[min(d, RISE_DIGITS - 1)];
-        last.digit[d] = uint(int(previous.digit[d]) >> 31);
+        ivec2 ends = ivec2(previous.digit[d], previous.digit[d] << (STEP - 1)) >> 31;
+        last.digit[d] = STEP == 1 ? uint(ends.x) : choose(EVEN_CELLS, uint(ends.y), uint(ends.x));
     }
-    own = plus_western(plus_western(plus_western(plus_western(plus_western(own, 1), 2), 4), 8), 16);
+    if (STEP == 1) own = plus_western(own, 1);
+    own = plus_western(plus_western(plus_western(plus_western(own, 2), 4), 8), 16);
     return plus(own, last);
 }
 
-// How far the neighbourhood reaches to each side, `dy` rows from its middle.
-int half_width(int dy) {
-#if SQUARE
-    return RANGE;
-#elif DIAMOND
-    return RANGE - dy;
-#else
-    return int(sqrt(float(RANGE * (RANGE + 1) - dy * dy) + 0.5));
-#endif
+void count_afresh(int y, bool upside_down) {
+    forget_rows();
+    add_rows(y, upside_down);
 }
 
-void count_afresh(int y) {
-    forget_rows();
-    add_row(windows_on(y, RANGE));
-    int dy = 1;
-    do {  // llvmpipe would run the body of a `for` once more, with every lane off
-        add_row(windows_on(y - dy, half_width(dy)));
-        add_row(windows_on(y + dy, half_width(dy)));
-    } while (++dy <= RANGE);
+// Which of the texel's cells live next, by the rows that have been added.
+Block verdicts(int y) {
+    Count count;  // of the run before, where only the last cells matter
+    for (int d = 0; d < COUNT_DIGITS; d++) {
+        uvec2 last = uvec2(counts_before) << (31 - d);
+        count.digit[d] = STEP == 1 ? last.x : choose(1u << 31, last.x, last.y >> 1);
+    }
+    Block living;
+    for (int i = 0; i < TEXEL_RUNS; i++) {
+        count = counts_after(count, rises[i]);
+        living.run[i] = lives(count.digit, alive_in(cells_near(0, i, y)));
+    }
+    return living;
+}
+
+// The cells whose x + y is odd. The rows of a band's halo may lie past the end of a torus.
+uint odd_cells(int y) {
+    y += y < 0 || y >= world_size.y ? world_size.y : 0;
+    return EVEN_CELLS << (~y & 1);
 }
 
 void start_strip(int x, int y) {
     first_run = first_run_of(x);
     first_y = y;
-    if (SQUARE != 0) count_afresh(y);
+    if (SQUARE != 0) count_afresh(y, false);
 }
 
 uvec4 next_texel(int x, int y) {
-    if (SQUARE == 0) {
-        count_afresh(y);
-    } else if (y > first_y) {
-        drop_row(windows_on(y - RANGE - 1, RANGE));
-        add_row(windows_on(y + RANGE, RANGE));
-    }
-    Count count;  // of the run before, where only the last cell matters
-    for (int d = 0; d < COUNT_DIGITS; d++) count.digit[d] = uint(count_before) << (31 - d);
+#if SQUARE
+    if (y > first_y) slide_to(y);
+#else
+    count_afresh(y, false);
+#endif
+    Block living = verdicts(y);
+#if TRIANGULAR
+    count_afresh(y, true);
+    Block flipped = verdicts(y);
+    for (int i = 0; i < TEXEL_RUNS; i++)
+        living.run[i] = choose(odd_cells(y), flipped.run[i], living.run[i]);
+#endif
     Cells runs[TEXEL_RUNS];
     for (int i = 0; i < TEXEL_RUNS; i++) {
-        Cells cells = cells_near(0, i, y);
-        count = counts_after(count, rises[i]);
-        runs[i] = next_cells(cells, lives(count.digit, alive_in(cells)), NONE);
+        runs[i] = next_cells(cells_near(0, i, y), living.run[i], NONE);
+        if (UNBOUNDED != 0) runs[i].plane[0] ^= background(1);
     }
     return texel_from(runs, x, world_size.x);
 }

@@ -1,9 +1,10 @@
-// What one row adds to the neighbourhoods of a texel's cells. Past edges that do not wrap, all is
-// dead. A row is read in blocks, each as wide as the texel, which is block 0.
+// Reading a row near a texel, in blocks. Each is as wide as the texel, which is block 0.
+#include "cells_background.glsl"
 #include "cells_planes.glsl"
 #include STATES
 
 const int BLOCK_CELLS = 32 * TEXEL_RUNS;
+const uint EVEN_CELLS = 0x55555555u;
 
 struct Block { uint run[TEXEL_RUNS]; };
 
@@ -11,7 +12,7 @@ int first_run;  // of block 0
 
 #if SEAM
 // A torus whose rows end inside a texel: the cells up to the row's end, and then its first ones.
-Cells cells_near(int block, int run, int y) {
+Cells stored_near(int block, int run, int y) {
     int x = 32 * (first_run + run) + block * BLOCK_CELLS;
     x -= world_size.x * int(floor((float(x) + 0.5) * (1.0 / float(world_size.x))));
     x += x < 0 ? world_size.x : x >= world_size.x ? -world_size.x : 0;
@@ -23,7 +24,7 @@ Cells cells_near(int block, int run, int y) {
     return cells;
 }
 #else
-Cells cells_near(int block, int run, int y) {
+Cells stored_near(int block, int run, int y) {
     int x = (first_run / TEXEL_RUNS + block) * RUN_TEXELS;
     bool within = TORUS != 0 || (uint(x) < uint(band_size.x) && uint(y) < uint(world_size.y));
     Cells cells;
@@ -35,10 +36,12 @@ Cells cells_near(int block, int run, int y) {
 }
 #endif
 
-Block alive_near(int block, int y) {
-    Block alive;
-    for (int i = 0; i < TEXEL_RUNS; i++) alive.run[i] = alive_in(cells_near(block, i, y));
-    return alive;
+// The background lies past edges that do not wrap. An UNBOUNDED world stores what differs from it.
+Cells cells_near(int block, int run, int y) {
+    Cells cells = stored_near(block, run, y);
+    uint within = within_width(first_run + block * TEXEL_RUNS + run) & all_if(uint(y) < uint(world_size.y));
+    cells.plane[0] ^= background(0) & (UNBOUNDED != 0 ? ALL : TORUS != 0 ? NONE : ~within);
+    return cells;
 }
 
 // How many live among a block's cells from `first` to before `end`.
@@ -68,25 +71,13 @@ Block straddling(Block west, Block east, int cells) {
     return block;
 }
 
-// A window on a row, which reaches equally far to both sides of its middle. Here that is 3 cells:
+// A window on a row. Here it reaches 3 cells to each side:
 //
 //          . . . . . . . a b c d . . .      a b c d are the texel's first cells
 //          . . . [ - - - - - ] . . . .      `before` counts the window of the cell before a
 //          . . . a b c d . . . . . . .      `lost`: what a window lacks of the one to its west
 //          . . . . . . . . . . a b c d      `gained`: what it has in its place
-struct Windows { int before; Block lost; Block gained; };
-
-Windows windows_on(int y, int reach) {
-    Block far_west = alive_near(-1, y), west = alive_near(0, y);
-    Block east = west, far_east = alive_near(1, y);
-    int between = 0;
-    for (int block = 1; RANGE >= BLOCK_CELLS && block * BLOCK_CELLS <= reach; block++) {
-        between += population(far_west, 0, BLOCK_CELLS) + population(east, 0, BLOCK_CELLS);
-        west = far_west, far_west = alive_near(-block - 1, y);
-        east = far_east, far_east = alive_near(block + 1, y);
-    }
-    // The lesser mask lets the compiler see which runs a short range never needs.
-    int end = reach & (RANGE < 32 ? 31 : BLOCK_CELLS - 1), first = end ^ (BLOCK_CELLS - 1);
-    return Windows(population(far_west, first, BLOCK_CELLS) + between + population(east, 0, end),
-                   straddling(far_west, west, first), straddling(east, far_east, end));
-}
+//
+// With a STEP of 2, a window has every other cell, and follows from the one two cells to its west.
+// Then `before` also counts that of the second cell before a.
+struct Windows { ivec2 before; Block lost; Block gained; };

@@ -12,16 +12,24 @@ from gpuca.rules.larger import LargerThanLife
 
 
 def step(cells: NDArray[np.uint8], dynamics: Dynamics, generation: int) -> NDArray[np.uint8]:
-    rule, (height, width) = cast(LargerThanLife, dynamics.rule), cells.shape
-    r = rule.range
-    alive = surround(cells, dynamics, generation) == 1
-    above = np.pad(alive.cumsum(axis=0, dtype=np.int32), ((1, 0), (0, 0)))
-    count = np.zeros(cells.shape, np.int32) - (cells == 1) * (not rule.counts_middle)
-    for dx in range(-r, r + 1):
-        columns, half = above[:, r + dx : r + dx + width], rule.half_height(dx)
-        count += columns[r + half + 1 :][:height] - columns[r - half :][:height]
+    rule = cast(LargerThanLife, dynamics.rule)
+    near, padded = rule.neighbourhood, surround(cells, dynamics, generation)
+    each = np.array(near.state_weights)[padded] if near.state_weights else padded == 1
+    weights = np.pad(near.weights, [(near.reach - near.range,), (0,)])
+    count = weighed(each, weights)
+    if near.triangular:
+        count = np.where(np.indices(cells.shape).sum(0) % 2, weighed(each, weights[::-1]), count)
+    count -= (cells == 1) * rule.surplus
     lives = np.zeros(cells.shape, bool)
     for state, spans in enumerate((rule.birth, rule.survival)):
         for least, most in spans:
             lives |= (cells == state) & (least <= count) & (count <= most)
     return aged(cells, lives, rule.state_count)
+
+
+def weighed(padded: NDArray[np.generic], weights: NDArray[np.int16]) -> NDArray[np.int64]:
+    """The sum of each window times the weights. Doubles hold these sums to well within a half."""
+    size = [-(-side // 32) * 32 for side in padded.shape]  # a prime length is slow
+    ours, theirs = (np.fft.rfft2(one.astype(float), size) for one in (padded, weights))
+    height, width = np.subtract(padded.shape, weights.shape) + 1
+    return np.rint(np.fft.irfft2(ours * theirs.conj(), size)[:height, :width]).astype(np.int64)

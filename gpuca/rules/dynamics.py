@@ -107,7 +107,7 @@ class Dynamics:
                 f"{rule.name} is for a world of one row: give it a height of 1, "
                 "or give each np.roll an axis"
             )
-        if (rule.in_blocks or rule.placed or rule.reach > 1) and grid.needs_frame:
+        if (rule.checkered or rule.placed or rule.reach > 1) and grid.needs_frame:
             raise ValueError(f"{rule.name} runs only on a plane or an unshifted torus")
         sides = [
             side for side, is_open in zip((width, height), grid.open, strict=True) if not is_open

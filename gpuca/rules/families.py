@@ -35,7 +35,19 @@ FAMILIES = (
         parse_moore,
         ("B36/S125", "B017/S1", "B2o/S2m34H", "B2-a3/S23-q", "MAPFhYBaA", "345/2/4", "23/2/37"),
     ),
-    Family(parse_larger, ("Bosco", "R7,C3,S20-45,70-90,B25-40,NC", "R3,C0,M0,S4..9,B6..8,NN")),
+    Family(
+        parse_larger,
+        (
+            "Bosco",
+            "R7,C3,S20-45,70-90,B25-40,NC",
+            "R3,C0,M0,S4..9,B6..8,NN",
+            "R2,C2,S4-6,B5-6,N#",
+            "R1,C3,S2-4,B3-4,NL",
+            "R6,C2,S20-40,B0-30,NB",
+            "R3,C2,S20-36,B22-30,NL",
+            "R2,C3,S10-30,B12-20,NW1234912301230321032194321,031",
+        ),
+    ),
     Family(parse_wireworld, ("WireWorld",)),
     Family(parse_blocks, ("Critters",)),
 )
@@ -106,6 +118,7 @@ NAMED = {
     "Bugsmovie": "R10,C0,M1,S123..212,B123..170,NM",
     "Majorly": "R7,C0,M1,S113..225,B113..225,NM",
     "ModernArt": "R10,C255,M1,S2..3,B3..3,NM",
+    "Factorio": "R3,C0,M0,S2..2,B3..3,N+",
     "LifeHistory": "LifeHistory",
     "LifeSuper": "LifeSuper",
     "LifeInvestigator": "LifeInvestigator",

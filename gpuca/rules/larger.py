@@ -1,70 +1,65 @@
 """Larger than Life and HROT: rules on the count of a wide neighbourhood."""
 
-import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from gpuca.circuits.circuit import Circuit, Wire, Wires, any_of, at_least, choose
-from gpuca.rules.kernel import Kernel, Slide, decay_defines
-from gpuca.rules.rule import Rule
+import numpy as np
+
+from gpuca.circuits.circuit import Wire, Wires, any_of, at_least, choose
+from gpuca.rules.kernel import Kernel, decay_defines
+from gpuca.rules.larger_kernels import is_traced, kernel_for
+from gpuca.rules.neighbourhoods import Neighbourhood
+from gpuca.rules.rule import Background, Rule
 
 Spans = tuple[tuple[int, int], ...]
 
-MAX_RANGE, MAX_SPANS = 500, 64
-SHAPES = "MNC"
-"""Square (Moore), diamond (von Neumann) and circular."""
+MAX_SPANS = 256
 
 FORM = (
     r"r(?P<range>\d{1,4}),c(?P<states>\d{1,4})(?:,m(?P<middle>[01]))?"
     r",s(?P<survival>[\d.,-]*),b(?P<birth>[\d.,-]*?)(?:,n(?P<shape>.+))?"
 )
+LIFELIB = r"(?:g(?P<states>\d{1,4}))?r(?P<range>\d{1,4})b"
+LIFELIB_SPANS = LIFELIB + r"(?P<birth>\d+t\d+)s(?P<survival>\d+t\d+)"
+LIFELIB_BITS = LIFELIB + r"(?P<birth>[\da-f]+)s(?P<survival>[\da-f]+)(?P<alone>z?)"
 
 
 @dataclass(frozen=True)
 class LargerThanLife(Rule):
-    range: int
+    neighbourhood: Neighbourhood
     birth: Spans
     survival: Spans
     """Each span is a least and a greatest count."""
     counts_middle: bool = False
-    shape: str = "M"
     state_count: int = 2
 
     family = "larger"
-    wide = True
 
     def __post_init__(self) -> None:
         decay_defines(self.state_count)
-        if not 1 <= self.range <= MAX_RANGE:
-            raise ValueError(f"the range must be from 1 to {MAX_RANGE}")
+        if len(self.neighbourhood.state_weights) not in (0, self.state_count):
+            raise ValueError(f"it needs a weight for each of its {self.state_count} states")
         if len(self.birth + self.survival) > MAX_SPANS:
             raise ValueError(f"a rule can list at most {MAX_SPANS} counts and ranges")
-        if any(not least <= most <= self.cells for least, most in self.birth + self.survival):
-            raise ValueError(f"a range of counts must rise, and end by {self.cells}")
-
-    def half_height(self, dx: int) -> int:
-        """The neighbourhood's rows above the middle, `dx` cells to the side."""
-        r = self.range
-        return {"M": r, "N": r - abs(dx), "C": math.isqrt(r * (r + 1) - dx * dx)}[self.shape]
-
-    @cached_property
-    def cells(self) -> int:
-        return sum(2 * self.half_height(dx) + 1 for dx in range(-self.range, self.range + 1))
+        highest = self.neighbourhood.extremes[1] + 1 - self.neighbourhood.uncounted
+        if any(not least <= most <= highest for least, most in self.birth + self.survival):
+            raise ValueError(f"a range of counts must rise, and end by {highest}")
 
     @property
     def name(self) -> str:
+        reach, shape = self.neighbourhood.range, self.neighbourhood.name
         if len(self.birth) == len(self.survival) == 1:
-            return "R{},C{},M{:d},S{}..{},B{}..{},N{}".format(
-                self.range, self.state_count * (self.state_count > 2), self.counts_middle,
-                *self.survival[0], *self.birth[0], self.shape,
+            return "R{},C{},M{:d},S{}..{},B{}..{},{}".format(
+                reach, self.state_count * (self.state_count > 2), self.counts_middle,
+                *self.survival[0], *self.birth[0], shape,
             )  # fmt: skip
         survival, birth = (
             ",".join(str(least) if least == most else f"{least}-{most}" for least, most in spans)
             for spans in (self.survival, self.birth)
         )
-        middle, shape = ",M1" * self.counts_middle, f",N{self.shape}" * (self.shape != "M")
-        return f"R{self.range},C{self.state_count}{middle},S{survival},B{birth}{shape}"
+        middle, shape = ",M1" * self.counts_middle, f",{shape}" * (shape != "NM")
+        return f"R{reach},C{self.state_count}{middle},S{survival},B{birth}{shape}"
 
     @property
     def states(self) -> tuple[int, ...]:
@@ -72,61 +67,89 @@ class LargerThanLife(Rule):
 
     @property
     def reach(self) -> int:
-        return self.range
+        return self.neighbourhood.reach
+
+    @cached_property
+    def wide(self) -> bool:
+        return not is_traced(self.neighbourhood)
+
+    @property
+    def checkered(self) -> bool:
+        return self.neighbourhood.triangular
+
+    @cached_property
+    def isotropic(self) -> bool:
+        weights = self.neighbourhood.weights
+        return all(np.array_equal(weights, image) for image in (weights.T, weights[::-1]))
+
+    @property
+    def surplus(self) -> int:
+        """By how much the sum of a live cell's weights is above its count."""
+        weighted = self.neighbourhood.shape == "W"
+        return 0 if weighted else self.neighbourhood.uncounted - self.counts_middle
+
+    @cached_property
+    def _lives_amid_its_like(self) -> tuple[bool, bool]:
+        empty, full = self.neighbourhood.sum_amid(0), self.neighbourhood.sum_amid(1) - self.surplus
+        return (
+            any(least <= empty <= most for least, most in self.birth),
+            any(least <= full <= most for least, most in self.survival),
+        )
+
+    @property
+    def background(self) -> Background:
+        return Background.DEAD if self.needs_bounds else Background.of(*self._lives_amid_its_like)
 
     @property
     def needs_bounds(self) -> bool:
-        return any(least == 0 for least, _ in self.birth)
+        return self.state_count > 2 and self._lives_amid_its_like[0]
 
     @cached_property
     def kernel(self) -> Kernel:
-        digits = self.cells.bit_length()
-        defines = decay_defines(self.state_count) | {
-            "RANGE": self.range,
-            "SQUARE": self.shape == "M",
-            "DIAMOND": self.shape == "N",
-            "RISE_DIGITS": (2 * self.range + 1).bit_length() + 1,
-            "COUNT_DIGITS": digits,
-        }
-        circuits = {"lives": Circuit.of(self._lives, count=digits)}
-        # A row is read two texels a turn, and the more states, the fewer cells a texel has.
-        planes = (self.state_count - 1).bit_length()
-        rows, row_turns = 2 * self.range + 1, 1 + self.range // {1: 128, 2: 64}.get(planes, 32)
-        gates = rows * (40 + 20 * row_turns * planes) + 40 * digits
-        slide = Slide(rows * row_turns, 2 * row_turns + 1) if self.shape == "M" else None
-        return Kernel("rule_larger.glsl", gates, defines, circuits, slide=slide)
+        return kernel_for(self.neighbourhood, self.state_count, self._lives)
 
-    def _lives(self, count: Wires, alive: Wire) -> Wire:
-        """`count` has the middle cell in it."""
+    def _lives(self, total: Wires, alive: Wire, floor: int) -> Wire:
+        """`total` is how far the sum of the weights is above `floor`."""
 
         def within(spans: Spans, more: int) -> Wire:
             return any_of(
-                at_least(count, least + more) & ~at_least(count, most + more + 1)
+                at_least(total, max(0, least + more)) & ~at_least(total, max(0, most + more + 1))
                 for least, most in spans
             )
 
-        return choose(alive, within(self.survival, not self.counts_middle), within(self.birth, 0))
+        return choose(
+            alive, within(self.survival, self.surplus - floor), within(self.birth, -floor)
+        )
 
 
 def spans_of(text: str) -> Spans:
-    matches = [re.fullmatch(r"(\d{1,7})(?:(?:\.\.|-)(\d{1,7}))?", p) for p in text.split(",") if p]
+    span = r"(\d{1,7})(?:(?:\.\.|[-t])(\d{1,7}))?"
+    matches = [re.fullmatch(span, part) for part in text.split(",") if part]
     if None in matches:
         raise ValueError(f"{text} is not a list of counts and ranges")
     return tuple(sorted({(int(m[1]), int(m[2] or m[1])) for m in matches if m}))
 
 
+def spans_in(bits: int) -> Spans:
+    return tuple((run.start(), run.end() - 1) for run in re.finditer("1+", f"{bits:b}"[::-1]))
+
+
 def parse_larger(text: str) -> LargerThanLife | None:
     if re.fullmatch(r"\d{1,7}(,\d{1,7}){4}", text):
-        reach, least_birth, most_birth, least, most = map(int, text.split(","))
-        return LargerThanLife(reach, ((least_birth, most_birth),), ((least, most),), True)
-    match = re.fullmatch(FORM, text.lower())
+        text = "r{0},c2,m1,s{3}-{4},b{1}-{2}".format(*text.split(","))
+    forms = FORM, LIFELIB_SPANS, LIFELIB_BITS
+    match = next(filter(None, (re.fullmatch(form, text.lower()) for form in forms)), None)
     if match is None:
         return None
-    shape = (match["shape"] or "M").upper()
-    if shape not in tuple(SHAPES):
-        raise ValueError("the neighbourhood must be NM, NN or NC")
-    birth, survival = spans_of(match["birth"]), spans_of(match["survival"])
-    states = max(2, int(match["states"]))
-    return LargerThanLife(
-        int(match["range"]), birth, survival, match["middle"] == "1", shape, states
-    )
+    parts, reach = match.groupdict(), int(match["range"])
+    neighbourhood = Neighbourhood.named(reach, parts.get("shape") or "M")
+    if match.re.pattern == LIFELIB_BITS:  # the lowest bit is for one neighbour
+        if {len(match["birth"]), len(match["survival"])} != {digits := reach * (reach + 1)}:
+            raise ValueError(f"at range {reach}, b and s each take {digits} hexadecimal digits")
+        birth = spans_in(2 * int(match["birth"], 16))
+        survival = spans_in(2 * int(match["survival"], 16) + bool(match["alone"]))
+    else:
+        birth, survival = spans_of(match["birth"]), spans_of(match["survival"])
+    counts_middle = parts.get("middle") == "1" or match.re.pattern == LIFELIB_SPANS
+    states = max(2, int(match["states"] or 2))
+    return LargerThanLife(neighbourhood, birth, survival, counts_middle, states)

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -142,15 +142,7 @@ class Moore(Rule):
         return Kernel(SHADER, 43 + decay_gates, defines, uniforms=masks)
 
     def next_cells(self, cells: Wires) -> Wires:
-        """A cell that does not survive goes through the states above 1, and then is empty."""
-        if self.state_count == 2:
-            return [self.next_alive(cells[0])]
-        states = np.arange(self.state_count)
-        state = Number.spelled(cells).within(0, self.state_count - 1)
-        aging = Table((state,), np.where(states == 0, 0, np.roll(states, -1)))
-        lives = self.next_alive(aging.wire(states == 1)) & aging.wire(states < 2)
-        ones, twos, *others = aging.number().digits(len(cells))
-        return [ones | lives, twos & ~lives, *others]
+        return next_generation(cells, self.state_count, self.next_alive)
 
     def next_alive(self, alive: Wire) -> Wire:
         """Where a cell is born or survives."""
@@ -178,6 +170,18 @@ class Moore(Rule):
                 if 0 <= neighbours <= 8:
                     verdicts[16 * state + bits] = neighbours in wanted
         return formula([*count, alive], verdicts)
+
+
+def next_generation(cells: Wires, count: int, next_alive: Callable[[Wire], Wire]) -> Wires:
+    """A cell that does not survive goes through the states above 1, and then is empty."""
+    if count == 2:
+        return [next_alive(cells[0])]
+    states = np.arange(count)
+    state = Number.spelled(cells).within(0, count - 1)
+    aging = Table((state,), np.where(states == 0, 0, np.roll(states, -1)))
+    lives = next_alive(aging.wire(states == 1)) & aging.wire(states < 2)
+    ones, twos, *others = aging.number().digits(len(cells))
+    return [ones | lives, twos & ~lives, *others]
 
 
 def blocks_within(neighbourhood: int) -> list[int]:

@@ -56,8 +56,16 @@ class Rule(ABC):
 
     in_blocks: ClassVar[bool] = False
     """Whether it works on 2x2 blocks, so that odd and even places and generations differ."""
-    wide: ClassVar[bool] = False
-    """Whether its shader is for pass_wide.comp, which lets it reach further than one cell."""
+
+    @property
+    def wide(self) -> bool:
+        """Whether its shader is for pass_wide.comp, which lets it reach any distance."""
+        return False
+
+    @property
+    def checkered(self) -> bool:
+        """Whether odd and even places differ, so that a pattern has to move in steps of two."""
+        return self.in_blocks
 
     @property
     def random(self) -> bool:

@@ -33,6 +33,12 @@ SPELLINGS = {
     "B2o/S2m34H": ["b2os2m34h", "B2-mp/S2m3omp4H"],
     "2om/2o/4H": ["g4b2os2-ph"],
     "W30": ["w30", "W030"],
+    "R2,C0,M1,S10..19,B4..4,NM": ["r2b4t4s10t19"],
+    "R2,C3,M1,S10..19,B4..5,NM": ["g3r2b4t5s10t19"],
+    "R2,C4,S0,2-4,24,B3,5": ["g4r2b000014s80000ez"],
+    "R3,C0,M0,S2..2,B3..3,N+": ["R3,C2,S2,B3,N+", "Factorio"],
+    "R2,C2,S,B1,3,N@03a760L": ["r2,c0,s,b1,3,n@03A760l"],
+    "R1,C3,S1,3,B2,NW1a1101111,01fH": ["R1,C3,S1,3,B2,NW1A1101111,01Fh"],
     "WireWorld": ["Wireworld"],
     "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15": ["BBM", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"],
 }  # fmt: skip
@@ -67,10 +73,12 @@ def test_suffixes(suffix, canonical):
     [
         "", "B9/S23", "B5/S23V", "B1a/S", "B2o/S2m", "B2a/S2H", "23/03/3", "23/3/257", "23/3/1",
         "B3/S23;}", "MAPabc", "R501,C0,M1,S1..1,B1..1,NM", "R1,C0,M1,S5..3,B1..1,NM",
-        "R2,C2,S2,B3,N+", "MS,D1;2", "Langtons-Loops", "B3/S23HV", "Life:Q5",
+        "R2,C2,S2,B3,NQ", "MS,D1;2", "Langtons-Loops", "B3/S23HV", "Life:Q5",
         "Life:T4+1,4+1", "Life:K4*,4+1", "Life:K0,5", "Life:P4*,4", None, 3,
         "W31", "W256", "W30History", "B03/S23Super", "345/2/4History", "BoscoSuper", "History",
-        "LifeHistorySuper", "B2o/SV", "B1o/SH",
+        "LifeHistorySuper", "B2o/SV", "B1o/SH", "R51,C2,S1,B1,NG", "R251,C2,S1,B1,NL",
+        "R2,C2,S1,B1,N@fffff", "R1,C2,S1,B1,N@ff,01", "R1,C3,S1,B1,NW111101111,01", "r2b1s1",
+        "R1,C2,S1,B1,NW11110111", "R2,C2,S10,B1,N+", "R1,C2,S1,B1,N@f}",
     ],
 )  # fmt: skip
 def test_other_rules_are_refused_by_name(text):

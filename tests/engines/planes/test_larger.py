@@ -9,6 +9,7 @@ import gpuca
 from gpuca.engines.planes.planning import plan_passes
 from gpuca.gl.profiles.hardware import CAREFUL
 from gpuca.rules.larger import LargerThanLife
+from gpuca.rules.neighbourhoods import Neighbourhood
 from tests.engines.planes.test_planning import CPU, LIMITS, MUCH, partition
 from tests.support import assert_follows_reference, mixture
 from tests.worlds.test_batch import assert_each_runs_as_if_alone
@@ -16,12 +17,15 @@ from tests.worlds.test_batch import assert_each_runs_as_if_alone
 
 def touchy_rule(cells, reach, shape, states=2, boundary="dead"):
     """Its spans end at counts that those cells have, so that a count that is one out shows."""
-    rule, side = LargerThanLife(reach, (), (), True, shape, states), 2 * reach + 1
-    heights = [rule.half_height(dx) for dx in range(-reach, reach + 1)]
-    near = abs(np.arange(-reach, reach + 1))[:, None] <= heights
-    alive = np.pad(cells == 1, reach, "wrap" if boundary == "torus" else "constant")
+    near = Neighbourhood.named(reach, shape)
+    rule, (height, width) = LargerThanLife(near, (), (), True, states), near.weights.shape
+    padded = np.pad(
+        cells, [(near.range,), (near.reach,)], "wrap" if boundary == "torus" else "constant"
+    )
+    each = np.array(near.state_weights)[padded] if near.state_weights else padded == 1
     places = np.random.default_rng(reach).integers(cells.shape, size=(24, 2))
-    ends = sorted(int((alive[y : y + side, x : x + side] & near).sum()) for y, x in places)
+    counts = ((each[y : y + height, x : x + width] * near.weights).sum() for y, x in places)
+    ends = sorted(max(1, int(count)) for count in counts)
     spans = tuple(zip(ends[::2], ends[1::2], strict=True))
     return replace(rule, birth=spans, survival=spans[::2]).name
 
@@ -53,6 +57,46 @@ def touchy_world(size, reach, shape, states=2, boundary="dead", path="compute"):
 )
 def test_each_way_of_reading_a_row(path, reach, shape, states, boundary, size):
     assert_follows_reference(touchy_world(size, reach, shape, states, boundary, path), [1, 1])
+
+
+def hexadecimal(count):
+    return np.random.default_rng(count).bytes(count).hex()[:count]
+
+
+@pytest.mark.parametrize(
+    ("reach", "shape", "states", "boundary", "size", "path"),
+    [
+        (2, "#", 2, "torus", (131, 21), "fragment"),
+        (1, "L", 3, "torus", (33, 21), "compute"),
+        (1, "W1a19091a1,21f3", 4, "dead", (70, 30), "compute"),
+        (40, "2", 2, "dead", (130, 50), "compute"),
+        (70, "B", 3, "torus", (150, 40), "compute"),
+        (150, "X", 2, "dead", (400, 160), "fragment"),
+        (20, "L", 2, "torus", (129, 41), "fragment"),
+        (50, "G", 17, "dead", (70, 9), "compute"),
+        (40, "@" + hexadecimal(40 * 41), 2, "dead", (100, 20), "compute"),
+        (5, f"W{hexadecimal(242)},1f207L", 5, "dead", (70, 31), "compute"),
+        (500, "D", 17, "torus", (64, 7), "compute"),
+    ],
+    ids=lambda value: str(value)[:8],
+)
+def test_each_other_kind_of_neighbourhood(device, reach, shape, states, boundary, size, path):
+    with device.tuned(depths=(2, 1)):
+        assert_follows_reference(touchy_world(size, reach, shape, states, boundary, path), [1, 2])
+
+
+def test_triangles_keep_their_way_up_in_the_halos_of_an_odd_torus(device):
+    with device.tuned(band_rows=100, halo_rows=24):
+        assert_follows_reference(touchy_world((128, 201), 3, "L", boundary="torus"), [1, 5])
+
+
+@pytest.mark.parametrize(
+    "rule", ["R5,C2,S20-70,B0-45", "R6,C2,S50-126,B0-55,NH", "R1,C2,S2-5,B0,4-6,NL"]
+)
+@pytest.mark.parametrize("boundary", ["dead", "infinite"])
+def test_empty_space_that_comes_to_life(device, rule, boundary):
+    with device.tuned(depths=(2, 1)):
+        assert_follows_reference(gpuca.Life(mixture(rule, 141, 33), rule, boundary), [1, 2, 2])
 
 
 @pytest.mark.parametrize("shape", "MC")
