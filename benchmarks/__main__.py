@@ -98,11 +98,11 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
             (ours["torus-1024x1024"], peers.on_torus("cax", (1024, 1024), 32, peers.cax_life))
         )
         pairs.append(
-            (rule30, peers.on_torus("cax-rule30", (2048, 2048), 32, peers.cax_rule30, "rule30"))
+            (rule30, peers.on_torus("cax-rule30", (2048, 128), 32, peers.cax_rule30, "rule30"))
         )
     if find_spec("cellpylib"):
         row = peers.on_torus("cellpylib-rule30", (2048, 1), 256, peers.cellpylib_rule30, "rule30")
-        square = peers.on_torus("cellpylib", (256, 256), 8, peers.cellpylib_life)
+        square = peers.on_torus("cellpylib", (64, 64), 16, peers.cellpylib_life)
         pairs += [(rule30, row), (ours["numpy-life-2048x2048"], square)]
     if device.hardware and find_spec("torch") and import_module("torch").cuda.is_available():
         pairs.append((torus, peers.on_torus("torch", SIZE, 1024, peers.torch_life)))
