@@ -9,7 +9,7 @@ from gpuca.formats.pictures.palettes import NAMED
 from gpuca.gl.device import PATHS
 from gpuca.rules.grids import BOUNDARIES
 
-WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density", "materials")
+WORLD_OPTIONS = ("size", "seed", "rule", "boundary", "density", "materials", "plain")
 SOURCE_HELP = (
     "a scene or a pattern from `gpuca list`, an apgcode, a pattern file (- for standard input), "
     "a .toml scene, .png, .npz or .npy"
@@ -72,6 +72,12 @@ def add_world_options(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=BOUNDARIES,
         help="default: dead, or infinite for a pattern",
+    )
+    group.add_argument(
+        "--plain",
+        action="store_true",
+        default=None,
+        help="take History, Super or Investigator off the rule, and keep the live cells",
     )
     group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
     group.add_argument("--materials", metavar="TABLE", help="classic, elements or a .toml file")

@@ -158,6 +158,7 @@ class Rule(ABC):
 
     @property
     def plain(self) -> Plain | None:
+        """What it is without History, Super or Investigator, if it has one of those."""
         return None
 
     # What people need

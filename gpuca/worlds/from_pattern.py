@@ -42,7 +42,7 @@ def world_of(
         box = box.moved(*(-coordinate for coordinate in top_left(size)))
     elif any(size):
         was = box.moved(*(-coordinate for coordinate in top_left(spec.size)))
-        box = centred(was, size, keep_parity=spec.rule.in_blocks)
+        box = centred(was, size, keep_parity=spec.rule.checkered)
     if box.area and not fits(box, size):
         where = (
             ""

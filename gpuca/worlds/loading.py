@@ -52,6 +52,7 @@ def load(
     boundary: str | None = None,
     density: float | None = None,
     materials: TableChoice | None = None,
+    plain: bool = False,
     device: DeviceChoice = None,
     path: str | None = None,
     comm: "Communicator | None" = None,
@@ -59,8 +60,8 @@ def load(
     """A scene or a pattern by name, an apgcode, a pattern's text, or a file, open or by name.
 
     docs/files.md has the formats. `size` is (width, height). A scene has its own size and seed 0
-    unless told otherwise. An option that the source cannot honour is an error. The ranks of `comm`
-    share the world: see docs/cluster.md.
+    unless told otherwise. An option that the source cannot honour is an error. `plain` takes off
+    History, Super or Investigator. The ranks of `comm` share the world: see docs/cluster.md.
     """
     if not is_source(source):
         raise ValueError(
@@ -78,6 +79,11 @@ def load(
         "materials": None if materials is None else find_table(materials),
     }
     given = {name: value for name, value in options.items() if value is not None}
+    world = load_source(source, given, device, path)
+    return world.plain() if plain and world.dynamics.rule.plain else world
+
+
+def load_source(source: Readable, given: Options, device: DeviceChoice, path: str | None) -> World:
     if scene := find_scene(source):
         for option in given.keys() - {"size", "seed", *scene.options}:
             raise ValueError(f"the {source} scene takes no {option}")

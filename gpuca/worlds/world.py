@@ -2,8 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, cast
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, ParamSpec, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from gpuca.base.arguments import grid, whole_number
 from gpuca.base.files import FileName
 from gpuca.base.geometry import Box, Region, Size, centred, world_size
+from gpuca.base.packing import pack
 from gpuca.engines.starting import start_engine
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.rle import write_rle
@@ -118,7 +119,23 @@ class World(Board):
         if array is not None:
             if size != box[2:] and not dynamics.grid.unbounded and dynamics.background(0):
                 self.fill(1)
-            self.write(array, *centred(box, size, dynamics.rule.in_blocks)[:2])
+            self.write(array, *centred(box, size, dynamics.rule.checkered)[:2])
+
+    def plain(self) -> Self:
+        """A copy without History, Super or Investigator: its live cells, under the rule beneath."""
+        if (plain := self.dynamics.rule.plain) is None:
+            return self.copy()
+        dynamics, (x, y, width, height) = replace(self.dynamics, rule=plain.rule), self.extent
+        inverted = not dynamics.grid.unbounded and dynamics.background(self.generation)
+        states = np.array(plain.states, np.uint8) ^ np.uint8(inverted)
+        chunks = (
+            (strip.y - y, pack(states[self.to_numpy(strip)], dynamics.planes))
+            for strip in self.extent.strips(saving.SLICE_CELLS)
+        )
+        extent = Region(x, y, width or 1, height or 1)
+        world = self.from_packed(chunks, extent, dynamics, self.generation, self.device, self.path)
+        world.notes = self.notes
+        return world
 
     def run_until_stable(self, steps: int, longest_period: int = LONGEST_PERIOD) -> int | None:
         """Stops at the first generation that repeats an earlier one, and returns the period.

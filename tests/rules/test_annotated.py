@@ -1,5 +1,7 @@
 """History, Super and Investigator."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -60,3 +62,37 @@ def test_worlds_follow_the_reference(device, path, rule, boundary):
     with device.tuned(depths=(1,)):
         world = gpuca.Life(mixture(rule, 131, 40), rule, boundary, path=path)
         assert_follows_reference(world, [1, 6])
+
+
+@pytest.mark.parametrize("boundary", ["torus", "infinite"])
+def test_a_plain_world_has_the_future_of_the_live_cells(boundary):
+    cells = mixture("LifeSuper", 70, 50)
+    cells[cells == 6] = 0
+    world = gpuca.Life(cells, "LifeSuper", boundary)
+    cells, origin = reference.run_unbounded(cells, (0, 0), world.dynamics, 3)
+    plain = world.plain()
+    plain.step(3)
+    assert (plain.rule, plain.boundary) == ("B3/S23", boundary)
+    assert_array_equal(plain.to_numpy((*origin, *cells.shape[::-1])), cells % 2)
+
+
+@pytest.mark.parametrize(
+    ("rule", "plain", "cells"),
+    [
+        ("LifeSuper", "B3/S23", "ob2o"),
+        ("B2/S34HInvestigator", "B2/S34H", "o"),
+        ("B0123478/S01234678History:T8,8", "B0123478/S01234678:T8,8", "ob2o"),
+        ("/2/7", "/2/7", "ABCEF"),
+    ],
+)
+def test_a_plain_pattern_keeps_its_place_and_its_notes(run, rule, plain, cells):
+    heading = "#CXRLE Pos=-3,1 Gen=7\n#N row\n"
+    Path("in.rle").write_text(f"{heading}x = 5, y = 1, rule = {rule}\nABCEF!")
+    run("in.rle --plain --steps 0 -o out.rle")
+    wanted = gpuca.load(f"{heading}x = 0, y = 0, rule = {plain}\n{cells}!").to_rle()
+    assert Path("out.rle").read_text() == gpuca.load("in.rle").plain().to_rle() == wanted
+
+
+def test_a_world_with_no_live_cells_has_an_empty_plain_one():
+    for cells in ([[0]], [[2]]):
+        assert gpuca.Life(cells, "LifeHistory", "infinite").plain().to_numpy().shape == (0, 0)

@@ -135,3 +135,9 @@ def test_strips_are_as_long_as_leave_the_device_busy_and_within_its_limits():
     assert [rows(2048, CPU), rows(2048, CAREFUL), rows(16384, CAREFUL)] == [2048, 1, 16]
     assert rows(2048, CPU, loop_turns=2000) == 512
     assert rows(2048, CPU, gates=1) == rows(2048, CPU, "R60,C2,S1,B1,NC") == 1
+
+
+@pytest.mark.parametrize("size", [(20, 20), (22, 20), (21, 23)])
+def test_triangles_keep_their_way_up_in_a_grid_of_any_size(size):
+    text = "#CXRLE Pos=1,0\nx = 1, y = 1, rule = R1,C2,S,B1,NL\no!"
+    assert sum(gpuca.load(text, size).bounding_box()[:2]) % 2 == 1
