@@ -162,6 +162,17 @@ def test_files_and_rules(view, tmp_path):
     assert Path("film.gif").exists() and Path("mine-2.png").exists()
 
 
+def test_a_name_and_enter_that_come_in_one_frame_both_count(view):
+    Path("mine.rle").write_text("x = 3, y = 1\n3o!")
+    viewer = view("glider")
+    viewer.process.send_signal(signal.SIGSTOP)
+    try:
+        viewer.enter("ctrl+o", "mine.rle")
+    finally:
+        viewer.process.send_signal(signal.SIGCONT)
+    assert eventually(lambda: "mine.rle | B3/S23 | generation 0 | population 3 " in viewer.title())
+
+
 @pytest.mark.parametrize("driver", [{}, OLD_DRIVER], ids=["compute", "fragment"])
 def test_sand(view, driver):
     viewer, world = view("sand", **driver), gpuca.load("sand")

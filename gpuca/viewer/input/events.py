@@ -110,6 +110,7 @@ class Events:
             imgui.set_clipboard_text(" ".join(clipboard.read()[:4096].splitlines()))
         # On macOS ImGui swaps Ctrl and Command as they arrive.
         control = imgui.Key.MOD_SUPER if io.config_mac_osx_behaviors else imgui.Key.MOD_CTRL
+        self._interface.lay_out()  # or a key that comes with the last characters may be lost
         for down in True, False:
             io.add_key_event(control, down and command)
             io.add_key_event(imgui.Key.MOD_SHIFT, down and shift)
