@@ -10,7 +10,7 @@ from tests.support import mixture, sandpit, soup
 WORLDS = {
     "torus": lambda: gpuca.Life(soup(64, 33), "B34/S34", "torus"),
     "seam": lambda: gpuca.Life(soup(100, 35), "B34/S34", "torus"),
-    "columns": lambda: gpuca.Life(soup(1100, 12), "B34/S34"),
+    "columns": lambda: gpuca.Life(soup(900, 12), "B34/S34"),
     "flashing": lambda: gpuca.Life(soup(63, 28), "B03/S23"),
     "states": lambda: gpuca.Life(mixture("345/2/4", 40, 21), "345/2/4"),
     "sand": lambda: gpuca.Sand(

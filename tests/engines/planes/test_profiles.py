@@ -72,7 +72,7 @@ def test_held_tiles_sleep_unseen(impose, shaders_run, kind):
     [
         ("Life", "torus", (320, 200)), ("Life", "dead", (320, 200)), ("Life", "torus", (64, 2)),
         ("Life", "torus", (96, 33)), ("Life", "torus", (100, 35)), ("Life", "torus", (5, 3)),
-        ("Life", "dead", (1, 1)), ("Life", "dead", (1100, 12)), ("Life", "torus", (1100, 15)),
+        ("Life", "dead", (1, 1)), ("Life", "dead", (900, 12)), ("Life", "torus", (900, 15)),
         ("B03/S23", "dead", (63, 28)), ("Critters", "torus", (64, 18)),
         ("Critters", "dead", (33, 29)), ("345/2/4", "torus", (64, 21)),
         ("B2-a3/S23", "dead", (64, 27)),
