@@ -121,7 +121,7 @@ def test_ranks_find_stability_together():
         ("glider", 2, "infinite edges are not supported"),
         ("life --size 9x2", 2, "too few to share among 3 ranks"),
         ("life --colour", 2, "unrecognized"),
-        ("life -o missing/a.png", 2, "missing/a.png: No such file or directory (on rank 0)"),
+        ("life -o missing/a.png", 2, "missing/a.png: No such file or directory"),
         ("life --expect 0123456789abcdef", 1, "not 0123456789abcdef"),
     ],
 )

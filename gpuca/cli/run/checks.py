@@ -51,7 +51,8 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
     if not arguments.mpi:
         check_own_names(paths)
     for path in paths:
-        check_writable(frame_name(path, 0) if is_numbered(path) else path, team.leads)
+        with team.together():
+            check_writable(frame_name(path, 0) if is_numbered(path) else path, team.leads)
         if os.path.realpath(path) in seen:
             raise ValueError(f"{path} is named twice")
         seen.add(os.path.realpath(path))
