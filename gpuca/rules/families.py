@@ -142,6 +142,7 @@ ALIASES = {
     "Billiard Ball": "Billiard Ball Machine",
 }
 
+ADVICE = "write one such as B3/S23, or a name from `gpuca list`"
 JOINT = re.compile(r"(?<=[a-z0-9])[-_'&\N{RIGHT SINGLE QUOTATION MARK}](?=[a-z0-9])")
 MISLEADING_SPACE = re.compile(r"\d\s++[\daceijknqrtwyz]", re.IGNORECASE)
 """Without the space, what follows would be more counts or Hensel's letters: B2/S345 C4."""
@@ -194,5 +195,4 @@ def rule_named(text: str) -> Rule:
     for family in FAMILIES:
         if rule := family.parse(text):
             return rule
-    advice = "write one such as B3/S23, or a name from `gpuca list`"
-    raise UnknownRule(suggestion(text, NAMED, otherwise=advice))
+    raise UnknownRule(suggestion(text, NAMED, otherwise=ADVICE))

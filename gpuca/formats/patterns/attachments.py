@@ -26,7 +26,7 @@ class Attachments:
         return self.files[name]
 
     def __str__(self) -> str:
-        held = f", which has {', '.join(self.files):.200}" * bool(self.files)
+        held = f" (which has {', '.join(self.files):.200})" * bool(self.files)
         return f"the pattern's own text{held}"
 
 

@@ -64,14 +64,12 @@ class Zip:
             return found[0], self._content(found[0], MAX_BYTES)
         if found:
             raise FileFormatError(
-                f"{self._name} holds {len(found)} patterns: pick one, as in "
-                f"{self._name}/{found[0]}{listing(found)}"
+                f"{self._name} holds {len(found)} patterns ({listing(found)}): pick one, as in "
+                f"{self._name}/{found[0]}"
             )
-        hint = f"{wanted}: {suggestion(wanted, self._members, otherwise='it has')}"
-        raise FileFormatError(
-            f"{self._name} holds no {hint if wanted else 'pattern, and gpuca runs no scripts'}"
-            + listing([*self._members])
-        )
+        lack = f"{self._name} holds no {wanted or 'pattern'}, but {listing([*self._members])}"
+        hint = suggestion(wanted, self._members, "pick one") if wanted else "gpuca runs no scripts"
+        raise FileFormatError(f"{lack}: {hint}")
 
     def names(self) -> list[str]:
         return [PurePosixPath(path).name for path in self._members]
@@ -105,4 +103,4 @@ class Zip:
 def listing(paths: list[str]) -> str:
     more = [f"and {len(paths) - MOST_LISTED} more"] * (len(paths) > MOST_LISTED)
     shown = (path if path.isprintable() else ascii(path) for path in paths[:MOST_LISTED])
-    return "".join(f"\n    {line}" for line in [*shown, *more])
+    return ", ".join([*shown, *more]) or "is empty"

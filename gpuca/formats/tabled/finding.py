@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from gpuca.base.arguments import suggestion
 from gpuca.formats.tabled.sections import RULED, rule_in, section_of, title_in
 from gpuca.formats.tabled.shelves import Folder, RuleFile, Shelf, gollys_folders, listed_folders
 from gpuca.formats.text import decoded, with_line_feeds
-from gpuca.rules.families import BY_NAME, RuleSpec, UnknownRule, bare, parse_rule
+from gpuca.rules.families import ADVICE, BY_NAME, NAMED, RuleSpec, UnknownRule, bare, parse_rule
 from gpuca.rules.tabled.rule import Tabled
 
 ENDINGS = ".rule", ".table", ".tree"
@@ -33,15 +34,20 @@ def named_rule(text: str, own: Sequence[Shelf] = ()) -> RuleSpec:
         if rule := rule_on(shelves, name):
             return on_grid(rule, suffix)
         if isinstance(error, UnknownRule) and re.fullmatch(r"[^/,]{1,100}", name):
-            raise UnknownRule(f"{error}\nThere is no {name}.rule in:{places(shelves)}") from None
+            files = (Path(file) for shelf in shelves for file in shelf.names())
+            known = [*NAMED, *(file.stem for file in files if file.suffix.lower() in ENDINGS)]
+            raise UnknownRule(
+                f"rule {text!r} is not supported, and no {name}.rule is in {places(shelves)}: "
+                + suggestion(name, known, otherwise=ADVICE)
+            ) from None
         raise
 
 
 def places(shelves: Sequence[Shelf]) -> str:
-    lines = [*map(str, shelves)]
-    lines += ["the folders of GPUCA_RULES, which is not set"] * (not listed_folders())
-    lines += ["an installed Golly, as none was found"] * (not gollys_folders())
-    return "".join(f"\n    {line}" for line in lines)
+    named = [*map(str, shelves)]
+    named += ["GPUCA_RULES (not set)"] * (not listed_folders())
+    named += ["Golly (not installed)"] * (not gollys_folders())
+    return f"{', '.join(named[:-1])} or {named[-1]}"
 
 
 def given_rule(text: str) -> RuleSpec:
@@ -54,7 +60,7 @@ def given_rule(text: str) -> RuleSpec:
         shelves = [Folder(Path()), *listed_folders(), *gollys_folders()]
         shelf = next((one for one in shelves if path.name in one.names()), None)
     if shelf is None:
-        raise FileNotFoundError(errno.ENOENT, f"No such file in:{places(shelves)}", path.name)
+        raise FileNotFoundError(errno.ENOENT, f"No such file in {places(shelves)}", path.name)
     return on_grid(rule_from(shelf, path.name), match["suffix"] or "")
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from gpuca import Region, World, load
 from gpuca.base.errors import MISTAKES, explain
-from gpuca.base.files import FileName
+from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Size
 from gpuca.base.interrupts import uninterrupted
 from gpuca.formats.pictures.palettes import PaletteChoice
+from gpuca.formats.tabled.finding import ENDINGS as RULE_ENDINGS
 from gpuca.viewer.model import capture, edits, following, recovery
 from gpuca.viewer.model.camera import Camera, Point
 from gpuca.viewer.model.chooser import Chooser
@@ -153,6 +154,10 @@ class Session:
     # Opening
 
     def open(self, source: FileName, size: Size | None = None) -> None:
+        """A rule's file becomes the rule of the world that is open."""
+        if ending(source) in RULE_ENDINGS:
+            self.set_rule(os.fspath(source))
+            return
         self.on_opening(name_of(source))
         world = load(source, size, device=self.world.device, path=self.world.path)
         recovery.renew(Path(source))

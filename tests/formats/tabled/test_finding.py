@@ -69,6 +69,14 @@ def test_a_miss_says_where_it_looked(monkeypatch):
 
 
 @pytest.mark.no_device
+def test_a_misspelled_name_gets_that_of_the_nearest_file():
+    write("Drift.rule", DRIFT)
+    write("a.rle", START.replace("Drift", "drft"))
+    with pytest.raises(gpuca.FileFormatError, match=r"did you mean Drift\?"):
+        find_pattern("a.rle")
+
+
+@pytest.mark.no_device
 def test_a_patterns_own_file_comes_before_a_name_but_not_a_notation():
     for name in "Seeds", "B3_S23", "Life":
         write(f"{name}.rule", DRIFT)
@@ -162,7 +170,7 @@ def test_a_zip_with_one_pattern_opens_and_its_scripts_do_not_run():
 
 def test_a_zip_with_several_lists_them_and_a_path_picks_one(run):
     zipped(**{"a.rle": GLIDER, "more/a.rle": "3o!", "more/b.cells": "OO\nOO"})
-    with pytest.raises(gpuca.FileFormatError, match=r"as in a.zip/a.rle\n(    \S+\n){2}.*b.cells"):
+    with pytest.raises(gpuca.FileFormatError, match=r"more/b.cells\): .* as in a.zip/a.rle"):
         gpuca.load("a.zip")
     for member, population in ("a.rle", 5), ("more/a.rle", 3), ("b.cells", 4):
         assert run(f"a.zip/{member} --steps 4")["population"] == population
@@ -172,11 +180,11 @@ def test_a_zip_with_several_lists_them_and_a_path_picks_one(run):
 @pytest.mark.parametrize(
     ("members", "source", "message"),
     [
-        ({"make.lua": ""}, "a.zip", "holds no pattern, and gpuca runs no scripts\n    make.lua"),
-        ({}, "a.zip", "holds no pattern"),
-        ({"ship.rle": GLIDER}, "a.zip/shp.rle", "holds no shp.rle: did you mean ship.rle"),
+        ({"make.lua": ""}, "a.zip", "holds no pattern, but make.lua: gpuca runs no scripts"),
+        ({}, "a.zip", "holds no pattern, but is empty"),
+        ({"ship.rle": GLIDER}, "a.zip/shp.rle", "no shp.rle, but ship.rle: did you mean ship.rle"),
         ({"ship.rle": "x = 1, y = 1\nC!"}, "a.zip", "a.zip/ship.rle, line 2: state C"),
-        ({f"{n}.rle": "" for n in range(21)}, "a.zip", "19.rle\n    and 1 more"),
+        ({f"{n}.rle": "" for n in range(21)}, "a.zip", "19.rle, and 1 more"),
     ],
 )
 def test_a_zip_says_what_is_wrong(members, source, message):

@@ -13,6 +13,7 @@ from gpuca.viewer.model.chooser import Chooser
 from gpuca.viewer.model.following import follow
 from gpuca.viewer.model.meters import Meters
 from gpuca.viewer.model.tools import swatches_of
+from tests.rules.tabled.tables import DRIFT
 from tests.support import CHECKOUT, mould, python
 from tests.viewer.hands import drag, keys
 
@@ -243,6 +244,18 @@ def test_an_own_rule_is_typed_painted_copied_and_saved(session):
     assert_array_equal(session.clipboard.paste(session.world), [[2] * 4])
     choose(session, "Ctrl+S", "mine.png")
     assert not session.document.unsaved
+
+
+def test_a_dropped_rule_file_brings_its_brushes_and_its_pieces_can_be_pasted(session):
+    Path("Drift.rule").write_text(DRIFT)
+    session.open(Path("Drift.rule"))
+    assert [swatch.name for swatch in swatches_of(session.world)] == ["pollen", "wall"]
+    session.tools.dip(2)
+    drag(session, (3, 4), (6, 4))
+    session.clipboard.copy(session.world, gpuca.Region(3, 4, 4, 1))
+    os.remove("Drift.rule")
+    session.open_clipboard()
+    assert (session.world.rule, session.world.to_numpy().tolist()) == ("Drift", [[2] * 4])
 
 
 def test_opening_or_pasting_never_runs_python(session):
