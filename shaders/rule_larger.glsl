@@ -77,7 +77,7 @@ void count_afresh(int y, bool upside_down) {
 }
 
 // Which of the texel's cells live next, by the rows that have been added.
-Block verdicts(int y) {
+Block verdicts(Cells runs[TEXEL_RUNS]) {
     Count count;  // of the run before, where only the last cells matter
     for (int d = 0; d < COUNT_DIGITS; d++) {
         uvec2 last = uvec2(counts_before) << (31 - d);
@@ -86,7 +86,7 @@ Block verdicts(int y) {
     Block living;
     for (int i = 0; i < TEXEL_RUNS; i++) {
         count = counts_after(count, rises[i]);
-        living.run[i] = lives(count.digit, alive_in(cells_near(0, i, y)));
+        living.run[i] = lives(count.digit, alive_in(runs[i]));
     }
     return living;
 }
@@ -109,16 +109,17 @@ uvec4 next_texel(int x, int y) {
 #else
     count_afresh(y, false);
 #endif
-    Block living = verdicts(y);
+    Cells runs[TEXEL_RUNS];
+    for (int i = 0; i < TEXEL_RUNS; i++) runs[i] = cells_near(0, i, y);
+    Block living = verdicts(runs);
 #if TRIANGULAR
     count_afresh(y, true);
-    Block flipped = verdicts(y);
+    Block flipped = verdicts(runs);
     for (int i = 0; i < TEXEL_RUNS; i++)
         living.run[i] = choose(odd_cells(y), flipped.run[i], living.run[i]);
 #endif
-    Cells runs[TEXEL_RUNS];
     for (int i = 0; i < TEXEL_RUNS; i++) {
-        runs[i] = next_cells(cells_near(0, i, y), living.run[i], NONE);
+        runs[i] = next_cells(runs[i], living.run[i], NONE);
         if (UNBOUNDED != 0) runs[i].plane[0] ^= background(1);
     }
     return texel_from(runs, x, world_size.x);

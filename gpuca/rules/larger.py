@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gpuca.circuits.circuit import Wire, Wires, any_of, at_least, choose
+from gpuca.circuits.circuit import ALL, NONE, Wire, Wires, choose
 from gpuca.rules.kernel import Kernel, decay_defines
 from gpuca.rules.larger_kernels import is_traced, kernel_for
 from gpuca.rules.neighbourhoods import Neighbourhood
@@ -110,16 +110,25 @@ class LargerThanLife(Rule):
 
     def _lives(self, total: Wires, alive: Wire, floor: int) -> Wire:
         """`total` is how far the sum of the weights is above `floor`."""
+        survives = within(total, shifted(self.survival, self.surplus - floor))
+        return choose(alive, survives, within(total, shifted(self.birth, -floor)))
 
-        def within(spans: Spans, more: int) -> Wire:
-            return any_of(
-                at_least(total, max(0, least + more)) & ~at_least(total, max(0, most + more + 1))
-                for least, most in spans
-            )
 
-        return choose(
-            alive, within(self.survival, self.surplus - floor), within(self.birth, -floor)
-        )
+def shifted(spans: Spans, more: int) -> Spans:
+    return tuple((least + more, most + more) for least, most in spans)
+
+
+def within(number: Wires, spans: Spans) -> Wire:
+    """It splits on the highest digit first, so spans that lie close share their gates."""
+    end = 1 << len(number)
+    spans = tuple((least, most) for least, most in spans if least < end and most >= 0)
+    if not spans or any(least <= 0 and most >= end - 1 for least, most in spans):
+        return ALL if spans else NONE
+    *rest, highest = number
+    low, high = within(rest, spans), within(rest, shifted(spans, -end // 2))
+    if ALL in (low, high):
+        return ~highest | high if low is ALL else highest | low
+    return low if low is high else choose(highest, high, low)
 
 
 def spans_of(text: str) -> Spans:

@@ -48,7 +48,7 @@ def kernel_for(near: Neighbourhood, states: int, lives: Verdict) -> Kernel:
         "TRIANGULAR": near.triangular,
     }
     verdict = Circuit.of(lambda count, alive: lives(count, alive, floor), count=digits)
-    common = Kernel("rule_larger.glsl", 40 * digits, defines, {"lives": verdict})
+    common = Kernel("rule_larger.glsl", 40 * digits + verdict.gates, defines, {"lives": verdict})
     return (with_formula if near.shape in ROUND else with_stretches)(common, near, states)
 
 
