@@ -1,6 +1,6 @@
 """What numpy's functions do to the stand-ins for arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from gpuca.circuits.circuit import ALL
 from gpuca.circuits.numbers import Number
 from gpuca.tracing.arrays import (
     FUNCTIONS,
+    WHOLE_GRID,
     Array,
     elementwise,
     operands_of,
@@ -204,9 +205,15 @@ def take(a: Any, indices: Array) -> Array:
     return looked_up(np.ravel(a), [indices.astype(int) if indices.dtype == bool else indices])
 
 
-def tabulating(function: Callable[..., Any], /, *given: Any, **named: Any) -> Array:
-    """An elementwise function of the stand-ins among its arguments."""
+def tabulating(
+    function: Callable[..., Any], cellwise: Container[int], /, *given: Any, **named: Any
+) -> Array:
+    """A function that takes the arguments in those places a cell at a time, and others whole."""
     places = [place for place, value in enumerate(given) if isinstance(value, Array)]
+    if any(isinstance(value, Array) for value in named.values()):
+        raise Refusal("an array cannot be passed to this by name: give it by position")
+    if not all(place in cellwise for place in places):
+        raise Refusal(WHOLE_GRID)
 
     def on_values(*values: Any) -> Any:
         real = dict(zip(places, values, strict=True))
@@ -215,6 +222,16 @@ def tabulating(function: Callable[..., Any], /, *given: Any, **named: Any) -> Ar
     return elementwise(on_values, [given[place] for place in places])
 
 
-TABULATED = "around digitize interp isclose isin nan_to_num polyval round searchsorted sinc"
-for name in TABULATED.split():
-    FUNCTIONS[getattr(np, name)] = partial(tabulating, getattr(np, name))
+TABULATED: dict[Any, Container[int]] = {
+    np.around: {0},
+    np.digitize: {0},
+    np.interp: {0},
+    np.isclose: {0, 1},
+    np.isin: {0},
+    np.nan_to_num: {0},
+    np.polyval: {1},
+    np.round: {0},
+    np.searchsorted: {1},
+    np.sinc: {0},
+}
+FUNCTIONS.update({one: partial(tabulating, one, places) for one, places in TABULATED.items()})

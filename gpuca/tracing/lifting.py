@@ -69,7 +69,8 @@ class Veil:
         function = self._behind
         if holds([*given, *named.values()], Array | Side):
             if isinstance(function, np.vectorize):
-                return tabulating(function, *given, **named)
+                cellwise = () if function.signature else {*range(len(given))} - function.excluded
+                return tabulating(function, cellwise, *given, **named)
             if function in FUNCTIONS and not holds(given, Stack | Fractions):
                 return FUNCTIONS[function](*given, **named)
         unveiled = (one._behind if isinstance(one, Veil) else one for one in given)
