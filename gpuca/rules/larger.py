@@ -8,9 +8,10 @@ import numpy as np
 
 from gpuca.circuits.circuit import ALL, NONE, Wire, Wires, choose
 from gpuca.rules.kernel import Kernel, decay_defines
-from gpuca.rules.larger_kernels import is_traced, kernel_for
+from gpuca.rules.larger_kernels import suits_tracing, wide_kernel, wiring_for
 from gpuca.rules.neighbourhoods import Neighbourhood
 from gpuca.rules.rule import Background, Rule
+from gpuca.rules.traced_kernel import traced_kernel
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -71,7 +72,9 @@ class LargerThanLife(Rule):
 
     @cached_property
     def wide(self) -> bool:
-        return not is_traced(self.neighbourhood)
+        """A traced rule that reaches far sleeps where nothing changes, blind to a coming flash."""
+        flashes = self.background is Background.FLASHING
+        return flashes or not suits_tracing(self.neighbourhood)
 
     @property
     def checkered(self) -> bool:
@@ -106,7 +109,8 @@ class LargerThanLife(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return kernel_for(self.neighbourhood, self.state_count, self._lives)
+        parts = self.neighbourhood, self.state_count, self._lives
+        return wide_kernel(*parts) if self.wide else traced_kernel(wiring_for(*parts))
 
     def _lives(self, total: Wires, alive: Wire, floor: int) -> Wire:
         """`total` is how far the sum of the weights is above `floor`."""

@@ -15,7 +15,6 @@ from gpuca.circuits.tables import Table
 from gpuca.rules.kernel import Kernel, Slide, decay_defines
 from gpuca.rules.moore import next_generation
 from gpuca.rules.neighbourhoods import Neighbourhood
-from gpuca.rules.traced_kernel import traced_kernel
 from gpuca.tracing.wiring import Wiring, inputs_for
 
 Verdict = Callable[[Wires, Wire, int], Wire]
@@ -28,7 +27,7 @@ WEIGHT_DIGITS = 4
 """Of a state's weight."""
 
 
-def is_traced(near: Neighbourhood) -> bool:
+def suits_tracing(near: Neighbourhood) -> bool:
     if near.shape in ROUND or near.reach > TRACED_REACH:
         return False
     digits = sum(int(weight).bit_count() for weight in near.weights.flat)
@@ -36,9 +35,7 @@ def is_traced(near: Neighbourhood) -> bool:
     return digits * heaviest.bit_length() * (1 + near.triangular) <= TRACED_TERMS
 
 
-def kernel_for(near: Neighbourhood, states: int, lives: Verdict) -> Kernel:
-    if is_traced(near):
-        return traced_kernel(wiring_for(near, states, lives))
+def wide_kernel(near: Neighbourhood, states: int, lives: Verdict) -> Kernel:
     floor, most = near.extremes
     digits = max(1, (most - floor).bit_length())
     defines = decay_defines(states) | {

@@ -91,7 +91,7 @@ def test_triangles_keep_their_way_up_in_the_halos_of_an_odd_torus(device):
 
 
 @pytest.mark.parametrize(
-    "rule", ["R5,C2,S20-70,B0-45", "R6,C2,S50-126,B0-55,NH", "R1,C2,S2-5,B0,4-6,NL"]
+    "rule", ["R5,C2,S20-70,B0-45", "R6,C2,S50-126,B0-55,NH", "R1,C2,S2-5,12,B0,4-6,NL"]
 )
 @pytest.mark.parametrize("boundary", ["dead", "infinite"])
 def test_empty_space_that_comes_to_life(device, rule, boundary):
