@@ -49,9 +49,9 @@ CHANGES = [
 ]  # fmt: skip
 PLACES = ["x", "y", "(x + y) % 2", "x % 3", "y // 4 & 3", "x < 9", "np.indices(cells.shape)[0] & 5"]
 TIMES = [
-    "A + generation % 3", "(y + generation) % 2", "A if generation % 2 else A",
+    "A + generation % 3", "(y + generation) % 2", "(A if generation % 2 else A).astype(D)",
     "A ^ (generation < 2)", "A * (generation // 4 & 1)", "(x ^ generation) >> 31 & 3",
-    "A if generation >= 2**32 else A", "A if generation % 100 == 1 else A",
+    "(A if generation >= 2**32 else A).astype(D)", "A * (7 if generation % 100 == 1 else 2)",
     "np.where(A, generation % 200, K) * 2", "np.select([M], [A], generation % 100) + 100",
     "A + (generation + 99) % np.int64(200)", "A + np.int64(9) * (generation % 20) + 200",
     "A ^ (1 << generation % 9 > 4)", "A + int(3 * np.sin(generation % 9) + 3)",
