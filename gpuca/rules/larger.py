@@ -8,10 +8,9 @@ import numpy as np
 
 from gpuca.circuits.circuit import ALL, NONE, Wire, Wires, choose
 from gpuca.rules.kernel import Kernel, decay_defines
-from gpuca.rules.larger_kernels import suits_tracing, wide_kernel, wiring_for
+from gpuca.rules.larger_kernels import small_circuit, wide_kernel
 from gpuca.rules.neighbourhoods import Neighbourhood
 from gpuca.rules.rule import Background, Rule
-from gpuca.rules.traced_kernel import traced_kernel
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -70,11 +69,9 @@ class LargerThanLife(Rule):
     def reach(self) -> int:
         return self.neighbourhood.reach
 
-    @cached_property
+    @property
     def wide(self) -> bool:
-        """A traced rule that reaches far sleeps where nothing changes, blind to a coming flash."""
-        flashes = self.background is Background.FLASHING
-        return flashes or not suits_tracing(self.neighbourhood)
+        return self._traced is None
 
     @property
     def checkered(self) -> bool:
@@ -109,8 +106,13 @@ class LargerThanLife(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        parts = self.neighbourhood, self.state_count, self._lives
-        return wide_kernel(*parts) if self.wide else traced_kernel(wiring_for(*parts))
+        return self._traced or wide_kernel(self.neighbourhood, self.state_count, self._lives)
+
+    @cached_property
+    def _traced(self) -> Kernel | None:
+        if self.background is Background.FLASHING:  # a circuit's survey cannot see a flash coming
+            return None
+        return small_circuit(self.neighbourhood, self.state_count, self._lives)
 
     def _lives(self, total: Wires, alive: Wire, floor: int) -> Wire:
         """`total` is how far the sum of the weights is above `floor`."""

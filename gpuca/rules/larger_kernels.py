@@ -15,24 +15,28 @@ from gpuca.circuits.tables import Table
 from gpuca.rules.kernel import Kernel, Slide, decay_defines
 from gpuca.rules.moore import next_generation
 from gpuca.rules.neighbourhoods import Neighbourhood
-from gpuca.tracing.wiring import Wiring, inputs_for
+from gpuca.rules.traced_kernel import traced_kernel
+from gpuca.tracing.wiring import FURTHEST, Wiring, inputs_for
 
 Verdict = Callable[[Wires, Wire, int], Wire]
 """Where cells live next, from a sum's digits, the live cells, and what 0 stands for in the sum."""
 
 ROUND = "MNC2"
-TRACED_REACH, TRACED_TERMS = 4, 64
-"""Past these, a circuit is slow to compile and gains little."""
+TRACED_TERMS, TRACED_KEEPS = 200, 64
+"""A circuit that adds up more, or keeps more words, is slow to compile and outgrows registers."""
 WEIGHT_DIGITS = 4
 """Of a state's weight."""
 
 
-def suits_tracing(near: Neighbourhood) -> bool:
-    if near.shape in ROUND or near.reach > TRACED_REACH:
-        return False
+def small_circuit(near: Neighbourhood, states: int, lives: Verdict) -> Kernel | None:
+    if near.shape in ROUND or near.reach > FURTHEST:
+        return None
     digits = sum(int(weight).bit_count() for weight in near.weights.flat)
     heaviest = max(near.state_weights, default=1)
-    return digits * heaviest.bit_length() * (1 + near.triangular) <= TRACED_TERMS
+    if digits * heaviest.bit_length() * (1 + near.triangular) > TRACED_TERMS:
+        return None
+    kernel = traced_kernel(wiring_for(near, states, lives))
+    return kernel if kernel.keeps <= TRACED_KEEPS else None
 
 
 def wide_kernel(near: Neighbourhood, states: int, lives: Verdict) -> Kernel:

@@ -67,6 +67,7 @@ def hexadecimal(count):
     ("reach", "shape", "states", "boundary", "size", "path"),
     [
         (2, "#", 2, "torus", (131, 21), "fragment"),
+        (8, "+", 2, "torus", (70, 5), "compute"),
         (1, "L", 3, "torus", (33, 21), "compute"),
         (1, "W1a19091a1,21f3", 4, "dead", (70, 30), "compute"),
         (40, "2", 2, "dead", (130, 50), "compute"),
@@ -87,7 +88,7 @@ def test_each_other_kind_of_neighbourhood(device, reach, shape, states, boundary
 
 def test_triangles_keep_their_way_up_in_the_halos_of_an_odd_torus(device):
     with device.tuned(band_rows=100, halo_rows=24):
-        assert_follows_reference(touchy_world((128, 201), 3, "L", boundary="torus"), [1, 5])
+        assert_follows_reference(touchy_world((128, 201), 5, "L", boundary="torus"), [1, 5])
 
 
 @pytest.mark.parametrize(
