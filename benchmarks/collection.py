@@ -71,8 +71,9 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
     except CalledProcessError:  # a rule by name, such as Life
         population = bgolly(path, STEPS, output, "RuleLoader", start)
     theirs = find_pattern(output, RuleSpec(rule))
-    same = np.array_equal(ours.runs, theirs.runs) and (ours.box == theirs.box or not placed)
-    return "agrees" if same and ours.runs[2].sum() == population else "DIFFERS"
+    if not np.array_equal(ours.runs, theirs.runs) or ours.runs[2].sum() != population:
+        return "DIFFERS"
+    return "PLACED APART" if placed and ours.box != theirs.box else "agrees"
 
 
 if __name__ == "__main__":
