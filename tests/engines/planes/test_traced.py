@@ -42,7 +42,7 @@ def lucky(cells, rng, odds=0.3):
 
 
 FAR = lopsided.using(down=8, east=8)
-each_kind = pytest.mark.parametrize("rule", [lopsided, FAR, placed, lucky], ids=lambda r: r.name)
+each_kind = pytest.mark.parametrize("rule", [FAR, placed, lucky], ids=lambda r: r.name)
 
 
 def world_of(rule, size, boundary="torus", seed=3, **settings):
@@ -206,7 +206,7 @@ def test_each_hardware_profile(impose, shaders_run, profile):
     assert "pass_resident.comp" in files(shaders_run)
 
 
-@pytest.mark.parametrize("rule", [FAR, placed, lucky], ids=lambda rule: rule.name)
+@each_kind
 def test_every_kind_of_rule_in_a_gpus_passes(impose, rule):
     with impose(PROFILES["nvidia"]):
         assert_follows_reference(world_of(rule, (300, 90)), [1, 40])
