@@ -21,11 +21,12 @@ PATH = re.compile(r"(?P<path>.+\.(?:rule|table|tree)(?:\.txt)?)(?::(?P<suffix>[^
 def named_rule(text: str, own: Sequence[Shelf] = ()) -> RuleSpec:
     """A built-in rule, or else a file's.
 
-    A pattern's `own` shelves come before gpuca's names for rules. The first, which is its text,
-    comes before any notation too.
+    For a pattern, its `own` shelves and the listed folders come before gpuca's names for rules.
+    The first, which is its text, comes before any notation too.
     """
     name, _, suffix = text.strip().partition(":")
-    if rule := rule_on(own if bare(name) in BY_NAME else own[:1], name):
+    sooner = [*own, *listed_folders()] if own and bare(name) in BY_NAME else own[:1]
+    if rule := rule_on(sooner, name):
         return on_grid(rule, suffix)
     try:
         return parse_rule(text)

@@ -77,10 +77,11 @@ def test_a_misspelled_name_gets_that_of_the_nearest_file():
 
 
 @pytest.mark.no_device
-def test_a_patterns_own_file_comes_before_a_name_but_not_a_notation():
-    for name in "Seeds", "B3_S23", "Life":
+def test_a_patterns_own_file_comes_before_a_name_but_not_a_notation(monkeypatch):
+    monkeypatch.setenv("GPUCA_RULES", "mine")
+    for name in "Seeds", "B3_S23", "Life", "mine/Maze":
         write(f"{name}.rule", DRIFT)
-    for header, states in ("Seeds", 3), ("B3/S23", 2), ("", 2):
+    for header, states in ("Seeds", 3), ("Maze", 3), ("B3/S23", 2), ("", 2):
         write("a.rle", f"x = 1, y = 1, rule = {header}\no!")
         assert len(find_pattern("a.rle").spec.rule.states) == states
 
