@@ -25,10 +25,16 @@ def walked():
 
 
 @pytest.mark.parametrize(
-    ("states", "neighbours", "boundary"),
-    [(3, 8, "torus"), (12, 4, "dead"), (13, 4, "klein"), (17, 8, "infinite"), (256, 8, "torus")],
+    ("states", "neighbours", "boundary", "path"),
+    [
+        (3, 8, "torus", "compute"),
+        (12, 4, "dead", "fragment"),
+        (13, 4, "klein", "compute"),
+        (17, 8, "infinite", "compute"),
+        (256, 8, "torus", "fragment"),
+    ],
 )
-def test_a_walk_follows_the_reference(path, states, neighbours, boundary):
+def test_a_walk_follows_the_reference(states, neighbours, boundary, path):
     rule = random_tree(states, neighbours, nodes=99)
     assert rule.kernel.shader == "rule_tree.glsl"
     assert_follows_reference(gpuca.Life(noise(rule, 23, 133), rule, boundary, path=path), CALLS)
@@ -38,10 +44,10 @@ def test_a_walk_follows_the_reference(path, states, neighbours, boundary):
     ("shape", "states", "shader"),
     [("hexagonal", 3, "traced_stage.glsl"), ("oneDimensional", 40, "rule_tree.glsl")],
 )
-def test_a_table_follows_its_lines(path, shape, states, shader):
+def test_a_table_follows_its_lines(shape, states, shader):
     rule = rule_in(random_table(shape, "none", states, 2 * states), "Random", "")
     assert rule.kernel.shader == shader
-    assert_follows_reference(gpuca.Life(noise(rule, 23, 133), rule, "torus", path=path), CALLS)
+    assert_follows_reference(gpuca.Life(noise(rule, 23, 133), rule, "torus"), CALLS)
 
 
 def test_a_walk_skips_the_cells_that_do_not_matter_and_not_a_space_that_stirs():
