@@ -44,10 +44,8 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
             "--region needs a picture, a recording, a pattern or an array to write: "
             "snapshots, statistics and the checksum are of the whole world"
         )
-    seen, paths = (
-        set(),
-        list(filter(None, [*arguments.output, arguments.stats, arguments.spacetime])),
-    )
+    paths = list(filter(None, [*arguments.output, arguments.stats, arguments.spacetime]))
+    seen = set()
     if not arguments.mpi:
         check_own_names(paths)
     for path in paths:

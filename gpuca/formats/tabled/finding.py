@@ -76,26 +76,27 @@ def rule_on(shelves: Sequence[Shelf], name: str) -> Tabled | None:
     """Golly has _ for a slash in a file's name, so a rule's name never leads to another folder."""
     stem = re.sub(r"[/\\]", "_", name)
     for shelf in shelves:
+        names = shelf.names()
         for ending in ENDINGS:
-            file = file_on(shelf, stem + ending)
+            file = file_among(names, stem + ending)
             if file and (ending != ".rule" or RULED.search(text_of(shelf.read(file)))):
                 return rule_from(shelf, file, Path(file).stem)
     return None
 
 
-def file_on(shelf: Shelf, name: str) -> str | None:
+def file_among(names: Sequence[str], name: str) -> str | None:
     """In any letter case, as it is on Windows and macOS."""
-    alike = [one for one in shelf.names() if one.lower() == name.lower()]
+    alike = [one for one in names if one.lower() == name.lower()]
     return name if name in alike else next(iter(alike), None)
 
 
 def rule_from(shelf: Shelf, name: str, title: str = "") -> Tabled:
     """With any colours and names that Golly would take from the files beside it."""
     file, stem = shelf.read(name), Path(name).stem
-    text = text_of(file)
-    if colours := file_on(shelf, f"{stem}.colors"):
+    text, names = text_of(file), shelf.names()
+    if colours := file_among(names, f"{stem}.colors"):
         text += f"\n@COLORS\n{text_of(shelf.read(colours))}" * (not section_of(text, "COLORS"))
-    if "-" in stem and (shared := file_on(shelf, f"{stem.rpartition('-')[0]}-shared.rule")):
+    if "-" in stem and (shared := file_among(names, f"{stem.rpartition('-')[0]}-shared.rule")):
         for section in "NAMES", "COLORS":
             lent = section_of(text_of(shelf.read(shared)), section)
             text += f"\n{lent}" * bool(lent and not section_of(text, section))

@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +21,7 @@ class RuleFile(NamedTuple):
 class Shelf(Protocol):
     """Its `str` says where it is, as in "not found in ..."."""
 
-    def names(self) -> Iterable[str]: ...
+    def names(self) -> list[str]: ...
 
     def read(self, name: str) -> RuleFile: ...
 

@@ -46,8 +46,12 @@ class TableReader:
         symmetry = SYMMETRIES[self._shape][self._symmetry]
         return Transitions(self._states, NEIGHBOURHOODS[self._shape], symmetry, tuple(self._lines))
 
+    @property
+    def _settings(self) -> tuple[int, str, str]:
+        return self._states, self._shape, self._symmetry
+
     def _set(self, key: str, value: str) -> None:
-        before = self._states, self._shape, self._symmetry
+        before = self._settings
         if key == "n_states":
             if not re.fullmatch(r"\d{1,3}", value) or not 2 <= int(value) <= 256:
                 raise ValueError(f"n_states must be from 2 to 256, not {value:.30}")
@@ -58,15 +62,11 @@ class TableReader:
             self._shape = spelled("neighborhood", value, NEIGHBOURHOODS)
         if self._shape and self._symmetry:
             self._symmetry = spelled("symmetry", self._symmetry, SYMMETRIES[self._shape])
-        if (self._lines or self._variables) and before != (
-            self._states,
-            self._shape,
-            self._symmetry,
-        ):
+        if (self._lines or self._variables) and before != self._settings:
             raise ValueError(f"{key} changes here: a table has one, before its other lines")
 
     def _check_settings(self) -> None:
-        for key, value in zip(KEYS, (self._states, self._shape, self._symmetry), strict=True):
+        for key, value in zip(KEYS, self._settings, strict=True):
             if not value:
                 raise ValueError(f"a table starts with {', '.join(KEYS)}, and this lacks {key}")
 

@@ -80,7 +80,7 @@ def walking_kernel(tree: Tree) -> Kernel:
         "PLACE_COUNT": len(places),
         "PLACES": tuple(f"ivec2({east}, {down})" for down, east in places),
         "LOOKUP_ENDS": ends,
-        "STIRS": bool(tree(*[0] * len(tree.places))),
+        "STIRS": tree.stirs_empty_space,
     }
     planes = (tree.states - 1).bit_length()
     gates = LOOKUP_GATES * len(lookups) + DIGIT_GATES * planes * len(places)

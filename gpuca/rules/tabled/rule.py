@@ -44,9 +44,9 @@ class Tabled(Rule):
     def isotropic(self) -> bool:
         return False
 
-    @cached_property
+    @property
     def needs_bounds(self) -> bool:
-        return bool(self.tree(*[0] * len(self.tree.places)))
+        return self.tree.stirs_empty_space
 
     @cached_property
     def detached(self) -> Rule:

@@ -6,7 +6,7 @@ it is far smaller than a list of every neighbourhood.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,10 @@ class Tree:
     @property
     def states(self) -> int:
         return len(self.levels[0][0])
+
+    @cached_property
+    def stirs_empty_space(self) -> bool:
+        return bool(self(*[0] * len(self.places)))
 
     def __call__(self, *cells: Nodes | NDArray[np.uint8] | int) -> Nodes:
         """The next states, from those of the cells at each of `places`."""
@@ -81,7 +85,7 @@ def trees_for(cases: Sequence[Case], states: int, in_order: int) -> tuple[Levels
     rests: dict[Case, int] = {}
     ways = []
     for number, (inputs, result) in enumerate(cases):
-        for first in inputs[:1] if in_order > 0 else dict(groupby(inputs)):
+        for first in inputs[:1] if in_order > 0 else dict.fromkeys(inputs):
             at = inputs.index(first)
             rest = rests.setdefault(Case(inputs[:at] + inputs[at + 1 :], result), len(rests))
             ways.append((number, sets.setdefault(first, len(sets)), rest))
