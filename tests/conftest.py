@@ -32,12 +32,14 @@ def pytest_make_parametrize_id(val, argname):
 def device(request, monkeypatch):
     """With short kernels, which compile soonest, and with no work on account from earlier tests.
 
-    No wrong kernel gives way unseen. With no driver this is an error, and no skip.
+    No wrong kernel gives way unseen, and no world leaves the GPU for speed.
+    With no driver this is an error, and no skip.
     """
     if request.node.get_closest_marker("no_device"):
         monkeypatch.setattr("gpuca.gl.discovery.open_device", lambda _: pytest.fail("a device"))
         yield None
         return
+    monkeypatch.setattr("gpuca.engines.ledger.SHARE", 0)
     device = gpuca.find_device()
     device.work_asked = Counter()
     with device.tuned(pairs=1, depths=(4, 1), resides=False, rivals=(), proves=False):

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 MAX_SEED = MAX_GENERATION = 2**64 - 1
+MAX_HASHED_GENERATION = 2**512
+"""For the worlds that HashLife can run."""
 
 Item = TypeVar("Item")
 Numbers = NDArray[np.integer | np.floating | np.bool_]

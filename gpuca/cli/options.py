@@ -5,6 +5,7 @@ from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, N
 from collections.abc import Callable
 from typing import Any
 
+from gpuca.engines.starting import ENGINES
 from gpuca.formats.pictures.palettes import NAMED
 from gpuca.gl.device import PATHS
 from gpuca.rules.grids import BOUNDARIES
@@ -78,6 +79,13 @@ def add_world_options(parser: ArgumentParser) -> None:
         action="store_true",
         default=None,
         help="take History, Super or Investigator off the rule, and keep the live cells",
+    )
+    group.add_argument(
+        "--engine",
+        type=str.lower,
+        choices=ENGINES,
+        default="auto",
+        help="for the unbounded plane (default: whichever is measured to be faster)",
     )
     group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
     group.add_argument("--materials", metavar="TABLE", help="classic, elements or a .toml file")

@@ -15,6 +15,8 @@ from gpuca.base.geometry import Region, View
 from gpuca.base.packing import Packed, Worlds
 from gpuca.cluster.team import Team
 from gpuca.gl.device import Device
+from gpuca.gl.discovery import Seat
+from gpuca.quadtrees.tree import Quadtree
 from gpuca.rules.dynamics import Dynamics
 
 Watch = Callable[[], object] | None
@@ -24,9 +26,11 @@ Watch = Callable[[], object] | None
 class Clockwork(Protocol):
     """What the engines of one world and of many have in common."""
 
-    dynamics: Dynamics
     device: Device
     path: str
+
+    @property
+    def dynamics(self) -> Dynamics: ...
 
     @property
     def generation(self) -> int: ...
@@ -56,7 +60,11 @@ class Clockwork(Protocol):
 
 
 class Engine(Clockwork, Protocol):
+    seat: Seat
     team: Team
+    name: str
+    """Of the one that has the cells now: "gpu" or "hashlife"."""
+    last_generation: int
 
     @property
     def bytes(self) -> int:
@@ -107,10 +115,19 @@ class Engine(Clockwork, Protocol):
     ) -> None:
         """The same into a framebuffer of its device, with the bottom-left pixel at `corner`."""
 
-    def copy(self, device: Device, path: str) -> Self: ...
+    def copy(self, seat: Seat, path: str) -> Self: ...
 
     def restore(self, other: Self) -> None:
         """Takes the cells, the generation and the dynamics of one with its rule, grid and size."""
+
+
+class PlaneEngine(Engine, Protocol):
+    """That of a world which is unbounded both ways."""
+
+    def tree(self) -> Quadtree: ...
+
+    def plant(self, tree: Quadtree, generation: int) -> None:
+        """Replaces every cell, and the generation."""
 
 
 class BatchEngine(Clockwork, Protocol):

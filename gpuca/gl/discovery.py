@@ -18,6 +18,8 @@ class Seat(NamedTuple):
 
     device: Device
     team: Team = ALONE
+    engine: str = "gpu"
+    """Or "hashlife", or "auto" if the world may move between them."""
 
 
 DeviceChoice = Device | Seat | int | str | None

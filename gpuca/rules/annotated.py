@@ -74,10 +74,12 @@ class Annotated(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
+        return traced_kernel(self.update)
+
+    @cached_property
+    def update(self) -> Wiring:
         count = len(self.states)
-        return traced_kernel(
-            Wiring.of(count, lambda planes: self.next_cells(Cells(planes, count, self.running)))
-        )
+        return Wiring.of(count, lambda planes: self.next_cells(Cells(planes, count, self.running)))
 
     @abstractmethod
     def next_cells(self, cells: "Cells") -> Wires: ...

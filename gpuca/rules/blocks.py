@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from gpuca.circuits.circuit import Circuit, Wire, Wires
+from gpuca.circuits.circuit import Circuit, Wire, Wires, choose
 from gpuca.circuits.formulas import formula
 from gpuca.rules.kernel import Kernel
 from gpuca.rules.rule import Background, Rule
+from gpuca.tracing.wiring import Wiring, inputs_for
 
 FULL = 15
 
@@ -45,6 +46,17 @@ class BlockTable(Rule):
         return Kernel(
             "rule_blocks.glsl", 10 + circuit.gates // 2, {}, {"next_column": circuit}, keeps=0
         )
+
+    @cached_property
+    def update(self) -> Wiring:
+        inputs = inputs_for(2)
+        cell, odd = inputs["cells"][0], inputs["generation"][0]
+        left, top = ~(inputs["x"][0] ^ odd), ~(inputs["y"][0] ^ odd)
+        other = choose(top, cell.moved(-1, 0), cell.moved(1, 0))
+        column = [choose(top, cell, other), choose(top, other, cell)]
+        beside = [choose(left, one.moved(0, -1), one.moved(0, 1)) for one in column]
+        later = choose(top, *self._next_column(column, beside, left))
+        return Wiring(2, Circuit.between(inputs, [later]))
 
     def _next_column(self, column: Wires, beside: Wires, left: Wire) -> Wires:
         """A column of a block is its upper cell and its lower one. `left` is which column it is."""

@@ -8,9 +8,10 @@ import numpy as np
 
 from gpuca.circuits.circuit import ALL, NONE, Wire, Wires, choose
 from gpuca.rules.kernel import Kernel, decay_defines
-from gpuca.rules.larger_kernels import small_circuit, wide_kernel
+from gpuca.rules.larger_kernels import small_circuit, wide_kernel, wiring_for
 from gpuca.rules.neighbourhoods import Neighbourhood
 from gpuca.rules.rule import Background, Rule
+from gpuca.tracing.wiring import Wiring
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -107,6 +108,12 @@ class LargerThanLife(Rule):
     @cached_property
     def kernel(self) -> Kernel:
         return self._traced or wide_kernel(self.neighbourhood, self.state_count, self._lives)
+
+    @cached_property
+    def update(self) -> Wiring | None:
+        if self.neighbourhood.range > 2:
+            return None
+        return wiring_for(self.neighbourhood, self.state_count, self._lives)
 
     @cached_property
     def _traced(self) -> Kernel | None:

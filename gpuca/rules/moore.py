@@ -119,8 +119,12 @@ class Moore(Rule):
     def kernel(self) -> Kernel:
         """Life-like rules have a stage of their own, in which two rows share most of a sum."""
         if self.state_count > 2 or not self.counts:
-            return traced_kernel(Wiring.of(self.state_count, self.next_cells))
+            return traced_kernel(self.update)
         return self.counting_kernel(decay_defines(2))
+
+    @cached_property
+    def update(self) -> Wiring:
+        return Wiring.of(self.state_count, self.next_cells)
 
     def counting_kernel(self, states: dict[str, object], gates: int = 0) -> Kernel:
         """With a shader of that many gates for what the states mean."""

@@ -1,14 +1,15 @@
 """What a rule says of itself. Code outside a rule's own asks this, and never which rule it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.rules.kernel import Kernel
+from gpuca.tracing.wiring import Wiring
 
 
 class Background(Enum):
@@ -32,6 +33,16 @@ class Plain(NamedTuple):
     states: tuple[int, ...]
 
 
+class Walk(Protocol):
+    """A rule tree: see tabled/trees.py."""
+
+    @property
+    def places(self) -> Sequence[tuple[int, int]]: ...
+
+    @property
+    def levels(self) -> Sequence[NDArray[np.intp]]: ...
+
+
 class Rule(ABC):
     """Each is a frozen dataclass. The defaults describe a rule like Life."""
 
@@ -53,6 +64,11 @@ class Rule(ABC):
     def kernel(self) -> Kernel: ...
 
     # What an engine needs
+
+    @property
+    def update(self) -> Wiring | Walk | None:
+        """How it takes cells a generation on, as a value, if it has a small one."""
+        return None
 
     in_blocks: ClassVar[bool] = False
     """Whether it works on 2x2 blocks, so that odd and even places and generations differ."""

@@ -42,6 +42,10 @@ class Traced(Rule):
         like_life = self._as_moore()
         return like_life.kernel if like_life and like_life.counts else traced_kernel(self.wiring)
 
+    @property
+    def update(self) -> Wiring:
+        return self.wiring
+
     def _as_moore(self) -> Moore | None:
         """Life's own kernel has circuits from a search, which beat any that tracing gives."""
         wiring = self.wiring

@@ -36,7 +36,11 @@ class WireWorld(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return traced_kernel(Wiring.of(4, next_cells))
+        return traced_kernel(self.update)
+
+    @cached_property
+    def update(self) -> Wiring:
+        return Wiring.of(4, next_cells)
 
 
 def next_cells(cells: Wires) -> Wires:

@@ -34,6 +34,11 @@ class Automaton(ABC):
         return self._engine.generation
 
     @property
+    def last_generation(self) -> int:
+        """The furthest that it can be stepped."""
+        return MAX_GENERATION
+
+    @property
     def rule(self) -> str:
         return self.dynamics.rule.name
 
@@ -80,7 +85,7 @@ class Automaton(ABC):
         self._engine.advance(self._checked(steps), watch)
 
     def _checked(self, steps: int) -> int:
-        return whole_number("steps", steps, 0, MAX_GENERATION - self._engine.generation)
+        return whole_number("steps", steps, 0, self.last_generation - self._engine.generation)
 
     def wait(self) -> None:
         """Returns when the device has done all that was asked. Only timing needs this."""

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import moderngl
 import numpy as np
@@ -12,6 +12,7 @@ from gpuca.base.arguments import (
     check_states,
     checked_seed,
     grid,
+    one_of,
     real_number,
     whole_number,
     width_and_height,
@@ -21,14 +22,15 @@ from gpuca.base.interrupts import uninterrupted
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed
 from gpuca.cluster.team import Team
-from gpuca.engines.protocol import Engine
-from gpuca.engines.starting import start_engine
+from gpuca.engines.protocol import Engine, PlaneEngine
+from gpuca.engines.starting import ENGINES, check_seat, start_engine
 from gpuca.formats.patterns.lookup import Source, as_source, find_pattern, is_source
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.pictures import png
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice, cell_marks
-from gpuca.gl.discovery import DeviceChoice, find_device
+from gpuca.gl.discovery import DeviceChoice, Seat, find_device, find_seat
+from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.worlds.automaton import Automaton
@@ -67,6 +69,38 @@ class Board(Automaton):
         for top, packed in chunks:
             engine.write_packed(top, packed)
         return cls.on(engine)
+
+    def tree(self) -> Quadtree:
+        """The cells of a world on the unbounded plane."""
+        return cast(PlaneEngine, self._engine).tree()
+
+    @classmethod
+    def from_tree(
+        cls,
+        tree: Quadtree,
+        dynamics: Dynamics,
+        generation: int,
+        device: DeviceChoice = None,
+        path: str | None = None,
+    ) -> Self:
+        """A world on the unbounded plane. Not checked."""
+        engine = start_engine(dynamics, Region(0, 0, 1, 1), 0, device, path)
+        cast(PlaneEngine, engine).plant(tree.with_leaves(LEAF_SIDE), generation)
+        return cls.on(engine)
+
+    @property
+    def engine(self) -> str:
+        """Which has the cells now: "gpu" or "hashlife"."""
+        return self._engine.name
+
+    @property
+    def seat(self) -> Seat:
+        """As the `device` of another world, it passes on this one's choice of engine too."""
+        return self._engine.seat
+
+    @property
+    def last_generation(self) -> int:
+        return self._engine.last_generation
 
     @property
     def extent(self) -> Region:
@@ -278,12 +312,19 @@ class Board(Automaton):
             **{f"box_{name}": value for name, value in zip(Region._fields, box, strict=True)},
         }
 
-    def copy(self, *, device: DeviceChoice = None, path: str | None = None) -> Self:
-        """An independent world with the same future, by default on the same device and path."""
-        if device is None:
-            device, path = self.device, path or self.path
-        device = find_device(device)
-        return self.on(self._engine.copy(device, device.choose_path(path)), self.notes)
+    def copy(
+        self, *, device: DeviceChoice = None, path: str | None = None, engine: str | None = None
+    ) -> Self:
+        """An independent world with the same future, by default on the same device and path.
+
+        It has the same choice of engine too, unless it is given one, or a device or a path.
+        """
+        seat = self.seat if device is None else find_seat(device)._replace(team=self.team)
+        if engine or (path and device is None):
+            seat = seat._replace(engine=one_of("engine", engine or "gpu", ENGINES))
+        check_seat(seat, self.dynamics)
+        path = seat.device.choose_path((path or self.path) if device is None else path)
+        return self.on(self._engine.copy(seat, path), self.notes)
 
     def restore(self, other: Self) -> None:
         """Takes the cells and the future of a world with the same rule, edges and size."""
@@ -296,7 +337,9 @@ class Board(Automaton):
             self._engine.restore(other._engine)
 
     def move_to(self, device: DeviceChoice, path: str | None = None) -> None:
-        self._engine = self.copy(device=find_device(device), path=path)._engine
+        """It keeps its choice of engine, unless a path is named."""
+        engine = "gpu" if path else self.seat.engine
+        self._engine = self.copy(device=find_device(device), path=path, engine=engine)._engine
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()

@@ -12,7 +12,7 @@ from gpuca.base.errors import FileFormatError, GpucaError
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Region, Size, world_size
 from gpuca.cluster.mpi import Communicator, team_on
-from gpuca.engines.starting import start_batch
+from gpuca.engines.starting import start_batch, with_engine
 from gpuca.formats.contents import Content, Readable, kind_of, opened
 from gpuca.formats.npy import read_npy
 from gpuca.formats.patterns.library import LIBRARY
@@ -55,6 +55,7 @@ def load(
     plain: bool = False,
     device: DeviceChoice = None,
     path: str | None = None,
+    engine: str = "auto",
     comm: "Communicator | None" = None,
 ) -> World:
     """A scene or a pattern by name, an apgcode, a pattern's text, or a file, open or by name.
@@ -79,7 +80,7 @@ def load(
         "materials": None if materials is None else find_table(materials),
     }
     given = {name: value for name, value in options.items() if value is not None}
-    world = load_source(source, given, device, path)
+    world = load_source(source, given, with_engine(device, engine), path)
     return world.plain() if plain and world.dynamics.rule.plain else world
 
 

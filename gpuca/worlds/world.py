@@ -12,7 +12,7 @@ from gpuca.base.arguments import grid, whole_number
 from gpuca.base.files import FileName
 from gpuca.base.geometry import Box, Region, Size, centred, world_size
 from gpuca.base.packing import pack
-from gpuca.engines.starting import start_engine
+from gpuca.engines.starting import start_engine, with_engine
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.rle import write_rle
 from gpuca.formats.patterns.writing import check_notation
@@ -61,11 +61,12 @@ class World(Board):
         seed: SeedChoice = 0,
         device: DeviceChoice = None,
         path: str | None = None,
+        engine: str = "auto",
     ) -> None:
         cells = cells if isinstance(cells, Blank) else grid(cells)
         height = cells.height if isinstance(cells, Blank) else len(cells)
         dynamics, size = dynamics_for(rule, boundary, seed, row=height == 1)
-        self._start(cells, dynamics, device, path, size)
+        self._start(cells, dynamics, with_engine(device, engine), path, size)
 
     @classmethod
     def batch(
@@ -133,7 +134,7 @@ class World(Board):
             for strip in self.extent.strips(saving.SLICE_CELLS)
         )
         extent = Region(x, y, width or 1, height or 1)
-        world = self.from_packed(chunks, extent, dynamics, self.generation, self.device, self.path)
+        world = self.from_packed(chunks, extent, dynamics, self.generation, self.seat, self.path)
         world.notes = self.notes
         return world
 
@@ -155,7 +156,7 @@ class World(Board):
         from gpuca.viewer.window import show_world
 
         def take(left: World) -> None:
-            self._engine = left.copy(device=self.device, path=self.path)._engine
+            self._engine = left.copy(device=self.seat, path=self.path)._engine
 
         show_world(self, take, palette, paused)
 

@@ -12,6 +12,7 @@ import gpuca
 from gpuca import reference
 from gpuca.base.geometry import Region
 from gpuca.cluster.team import ALONE
+from gpuca.gl.discovery import Seat
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import PLANE
@@ -24,7 +25,8 @@ class ArrayEngine:
     dynamics: Dynamics
     cells: np.ndarray
     generation: int = 0
-    team, device, path = ALONE, None, "numpy"
+    team, device, path, last_generation = ALONE, None, "numpy", 1000
+    seat = Seat(SimpleNamespace(choose_path=str))
 
     @property
     def extent(self):
@@ -48,17 +50,14 @@ class ArrayEngine:
     def checksum(self):
         return reference.checksum(self.cells)
 
-    def copy(self, device, path):
+    def copy(self, seat, path):
         return copy.deepcopy(self)
 
     def restore(self, other):
         self.cells, self.generation = other.cells.copy(), other.generation
 
 
-def test_a_world_is_edited_stepped_searched_and_saved_with_no_planes(monkeypatch):
-    monkeypatch.setattr(
-        "gpuca.worlds.board.find_device", lambda _: SimpleNamespace(choose_path=str)
-    )
+def test_a_world_is_edited_stepped_searched_and_saved_with_no_planes():
     life = Dynamics(parse_rule("Life").rule, PLANE)
     world = gpuca.Life.on(ArrayEngine(life, np.zeros((9, 9), np.uint8)))
     world.place("glider")

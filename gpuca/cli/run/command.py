@@ -107,7 +107,7 @@ def execute(arguments: Namespace) -> int:
 
 def starting_point(arguments: Namespace, seat: Seat | None) -> tuple[World, Journal]:
     """The source, or the checkpoint that a run of it has left."""
-    where = {"device": seat or arguments.device, "path": arguments.path}
+    where = {"device": seat or arguments.device, "path": arguments.path, "engine": arguments.engine}
     source = cache(partial(load, arguments.source, **world_options(arguments), **where))
     identity = source_digest(arguments, source) if snapshots_of(arguments) else ""
     # All look, and so meet any mistake together, but only rank 0's files count.
@@ -139,6 +139,7 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
         "boundary": world.boundary,
         "stopped": stopped,
         "period": runner.journal.period if runner.stable else None,
+        "engine": world.engine,
         "renderer": world.device.renderer,
         "driver": world.device.driver,
         "path": world.path,
@@ -149,7 +150,8 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
 
 def summary(result: dict[str, Any]) -> str:
     ending = ENDINGS[result["stopped"]] + (" with period {period}" if result["period"] else "")
+    where = "HashLife" if result["engine"] == "hashlife" else "{path} path on {renderer}"
     return (
         "generation {generation}" + ending + ": population {population}, checksum {checksum} "
-        "({width}x{height}, {seconds:.2f} s, {path} path on {renderer})"
+        "({width}x{height}, {seconds:.2f} s, " + where + ")"
     ).format(**result)

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from gpuca import GpucaError, World
-from gpuca.base.arguments import MAX_GENERATION, whole_number
+from gpuca.base.arguments import whole_number
 from gpuca.cli.messages import describe
 from gpuca.cli.run.checks import note_idle_options
 from gpuca.cli.run.journal import Journal
@@ -28,7 +28,7 @@ class Runner:
         self.stop = StopRequest(world.team)
         self.seconds = 0.0
         left = journal.target - world.generation
-        whole_number("steps", left, 0, MAX_GENERATION - world.generation)
+        whole_number("steps", left, 0, world.last_generation - world.generation)
         self._search = self._search_of(world) if arguments.until_stable else None
 
     def _search_of(self, world: World) -> Search[Any]:

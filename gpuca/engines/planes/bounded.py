@@ -8,7 +8,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.arguments import Numbers
+from gpuca.base.arguments import MAX_GENERATION, Numbers
+from gpuca.base.errors import TooLargeError
 from gpuca.base.geometry import Region, Size, View
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.packing import Packed
@@ -19,7 +20,6 @@ from gpuca.engines.planes.planning import steps_to_put_off
 from gpuca.engines.planes.stepping import Stepper
 from gpuca.engines.planes.storage import Planes
 from gpuca.engines.protocol import Watch
-from gpuca.gl.device import Device
 from gpuca.gl.discovery import Seat
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.randomness import seal
@@ -33,6 +33,8 @@ class Storage(NamedTuple):
 
 
 class BoundedPlanes:
+    name, last_generation = "gpu", MAX_GENERATION
+
     def __init__(
         self,
         seat: Seat,
@@ -43,7 +45,7 @@ class BoundedPlanes:
         sheet: Size = (1, 1),
     ) -> None:
         """With a `sheet`, it steps that many worlds across and down, for sheets.py to read."""
-        (self.device, self.team), self.path = seat, path
+        self.seat, self.device, self.team, self.path = seat, seat.device, seat.team, path
         self.dynamics, self._sheet, grid = dynamics, sheet, dynamics.grid
         if self.team.size > 1 and (grid.unbounded or grid.needs_frame):
             edges = "shifted torus" if grid.name == "torus" else grid.name
@@ -57,6 +59,8 @@ class BoundedPlanes:
         self._storage = self._allocate(region, generation)
 
     def _allocate(self, region: Region, generation: int) -> Storage:
+        if generation > MAX_GENERATION:
+            raise TooLargeError(f"the GPU counts generations only up to {MAX_GENERATION}")
         planes = Planes(self.device, layout_for(self.dynamics, region[2:], self._sheet), self.team)
         planes.set_generation(generation)
         return Storage(Stepper(planes, self.dynamics, self.path), region)
@@ -190,8 +194,8 @@ class BoundedPlanes:
             painter = drawing.Painter(planes, view, self.dynamics.rule.states, colours, marks)
             drawing.draw(painter, view, target, *corner)
 
-    def copy(self, device: Device, path: str) -> Self:
-        twin = type(self)(Seat(device, self.team), path, self.dynamics, self.room, 0, self._sheet)
+    def copy(self, seat: Seat, path: str) -> Self:
+        twin = type(self)(seat, path, self.dynamics, self.room, 0, self._sheet)
         twin.restore(self)
         return twin
 

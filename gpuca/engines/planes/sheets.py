@@ -167,6 +167,8 @@ class Sheets:
         return self._measured(partial(measuring.loose_cells, dynamics=self.dynamics))
 
     def copy(self) -> Self:
-        where = self.device, self.path
-        sheets = [Sheet(worlds, engine.copy(*where)) for worlds, engine in self._in_step()]
+        sheets = [
+            Sheet(worlds, engine.copy(engine.seat, engine.path))
+            for worlds, engine in self._in_step()
+        ]
         return type(self)(sheets, self.dynamics)

@@ -3,20 +3,27 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuca.base.arguments import short
 from gpuca.base.errors import TooLargeError
 from gpuca.base.geometry import MAX_SIDE, Region
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.packing import Packed
 from gpuca.engines.planes import measuring, transfer
-from gpuca.engines.planes.bounded import BoundedPlanes
+from gpuca.engines.planes.bounded import BoundedPlanes, Storage
 from gpuca.engines.planes.layout import Layout
 from gpuca.engines.planes.storage import Clock, Planes
 from gpuca.engines.protocol import Watch
+from gpuca.quadtrees import regions
+from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.randomness import seal
 
 CROP_CELLS = 1 << 26
 MARGIN = (64, 1024)
 """The least and the most cells round an unbounded pattern that has just been moved."""
+
+
+class SpreadOut(TooLargeError):
+    """The live cells are too far apart for planes to hold. The world is as it was."""
 
 
 class UnboundedPlanes(BoundedPlanes):
@@ -39,21 +46,38 @@ class UnboundedPlanes(BoundedPlanes):
         across, down = (region if is_open else self.room for is_open in self.dynamics.grid.open)
         return Region(across.x, down.y, across.width, down.height)
 
-    def _cropped(self, top: int, end: int) -> Planes:
-        extent = self._local(self.extent)
-        crop = Planes(self.device, Layout(extent.width, end - top, self.dynamics.planes))
-        transfer.copy_moved(self.planes, crop, extent.x, extent.y + top)
+    def _cropped(self, region: Region) -> Planes:
+        crop = Planes(self.device, Layout(region.width, region.height, self.dynamics.planes))
+        transfer.copy_moved(self.planes, crop, *self._local(region)[:2])
         return crop
 
+    def _packed(self, region: Region) -> Packed:
+        return transfer.read_rows(self._cropped(region), 0, region.height)
+
     def read_packed(self, top: int, end: int, for_all: bool) -> Packed:
-        return transfer.read_rows(self._cropped(top, end), 0, end - top)
+        return self._packed(self.extent._replace(height=end - top).moved(0, top))
 
     def checksum(self) -> str:
-        _, _, width, height = self.extent
-        sums = np.zeros((2, 1), np.int64)
-        for strip in Region(0, 0, width, height).strips(CROP_CELLS):
-            sums += measuring.checksum_sums(self._cropped(strip.y, strip.bottom), strip.y)
-        return seal(sums, width, height)[0]
+        extent, sums = self.extent, np.zeros((2, 1), np.int64)
+        for strip in extent.strips(CROP_CELLS):
+            sums += measuring.checksum_sums(self._cropped(strip), strip.y - extent.y)
+        return seal(sums, extent.width, extent.height)[0]
+
+    def tree(self) -> Quadtree:
+        if (box := self.bounding_box()) is None:
+            return Quadtree.empty()
+        whole = regions.aligned(box)
+        strips = whole.strips(
+            whole.width * LEAF_SIDE * (1 + CROP_CELLS // LEAF_SIDE // whole.width)
+        )
+        return regions.from_packed(whole, map(self._packed, strips))
+
+    def plant(self, tree: Quadtree, generation: int) -> None:
+        storage = self._room_for(self._with_margin(tree.box or Region(0, 0, 0, 0)), generation)
+        for strip in storage.region.strips(CROP_CELLS):
+            packed = regions.read_packed(tree, strip, self.dynamics.planes)
+            transfer.write_rows(storage.stepper.planes, strip.y - storage.region.y, packed)
+        self._storage, self._due = storage, 0
 
     def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
         stored = region.overlap(self.room)
@@ -122,14 +146,17 @@ class UnboundedPlanes(BoundedPlanes):
         return self._on_open_sides(Region(left, top, width, height))
 
     def _move(self, region: Region) -> None:
-        generation = self.planes.clock.generation
-        try:
-            if max(region.width, region.height) > MAX_SIDE:
-                raise TooLargeError(f"{region.width}x{region.height} is past {MAX_SIDE} a side")
-            storage = self._allocate(region, generation)
-        except TooLargeError as error:
-            raise TooLargeError(
-                f"the pattern is too spread out at generation {generation}: {error}"
-            ) from None
+        storage = self._room_for(region, self.planes.clock.generation)
         transfer.copy_moved(self.planes, storage.stepper.planes, *self._local(region)[:2])
         self._storage = storage
+
+    def _room_for(self, region: Region, generation: int) -> Storage:
+        try:
+            if max(region.width, region.height) > MAX_SIDE:
+                size = f"{short(region.width)}x{short(region.height)}"
+                raise TooLargeError(f"{size} is past {MAX_SIDE} a side")
+            return self._allocate(region, generation)
+        except TooLargeError as error:
+            raise SpreadOut(
+                f"the pattern is too spread out at generation {short(generation)}: {error}"
+            ) from None

@@ -53,6 +53,10 @@ class Profile:
 
     pass_cells: int = 1 << 20
     """Starting a pass costs about as much as this many cell updates."""
+    gate_rate: float = 1e14
+    least_cells: int = 1 << 20
+    """A hopeful guess at the gates a second, over all cells, and at the cells that a generation of
+    a tiny unbounded world is worth. It stands until a run has measured its own pace."""
     turn_gates: int = 1100
     """A word's gates in a turn of the loop. Past this, compiling is slow and a pass no faster."""
     work_per_stage: float = 1e9

@@ -10,9 +10,10 @@ from typing import Any
 
 from gpuca.rules.kernel import Kernel
 from gpuca.rules.rule import Rule
-from gpuca.rules.tabled.kernels import kernel_for
+from gpuca.rules.tabled.kernels import kernel_for, wiring_of
 from gpuca.rules.tabled.transitions import Transitions
 from gpuca.rules.tabled.trees import Tree
+from gpuca.tracing.wiring import Wiring
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Tabled(Rule):
     @cached_property
     def kernel(self) -> Kernel:
         return kernel_for(self.tree)
+
+    @cached_property
+    def update(self) -> Wiring | Tree:
+        return wiring_of(self.tree) or self.tree
 
     @property
     def isotropic(self) -> bool:

@@ -48,7 +48,7 @@ def test_an_output_that_fails_midway_stops_the_run_and_takes_no_other_with_it(ru
 
 
 def test_a_plane_that_passes_its_limit_is_kept_as_far_as_it_got(command, monkeypatch):
-    line = "run gosper-gun --steps 9999 --every 50 -o s.npz -o s.rle --stats s.csv"
+    line = "run gosper-gun --engine gpu --steps 9999 --every 50 -o s.npz -o s.rle --stats s.csv"
     with monkeypatch.context() as patch:
         patch.setattr("gpuca.engines.planes.unbounded.MAX_SIDE", 300)
         status, _, errors = command(line)
@@ -77,7 +77,8 @@ def test_an_error_of_any_kind_leaves_the_outputs(command, monkeypatch):
 def test_a_run_that_fails_at_once_replaces_nothing(command, monkeypatch):
     monkeypatch.setattr("gpuca.engines.planes.unbounded.MAX_SIDE", 9)
     Path("a.rle").write_text("earlier")
-    assert command("run life --boundary infinite --steps 9 -o a.rle --stats a.csv")[0] == 2
+    line = "run life --boundary infinite --engine gpu --steps 9 -o a.rle --stats a.csv"
+    assert command(line)[0] == 2
     assert (os.listdir(), Path("a.rle").read_text()) == (["a.rle"], "earlier")
 
 

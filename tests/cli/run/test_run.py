@@ -34,6 +34,7 @@ def test_it_writes_what_python_gives(run, path):
         "boundary": "torus",
         "stopped": "steps",
         "period": None,
+        "engine": "gpu",
         "renderer": world.device.renderer,
         "driver": world.device.driver,
         "path": path,

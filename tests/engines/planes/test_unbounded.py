@@ -46,7 +46,7 @@ def test_a_spaceship_flies_in_constant_memory():
 
 
 def test_storage_shrinks_with_the_pattern():
-    world = gpuca.load("glider")
+    world = gpuca.load("glider", engine="gpu")
     world.write([[1]], -9000, 9000)
     large = world._engine.planes.bytes
     world.step(600)
@@ -65,7 +65,7 @@ def test_an_empty_plane_has_no_cells_and_takes_no_time():
 
 
 def test_a_pattern_too_spread_out_is_refused_and_nothing_is_lost():
-    world = gpuca.load("glider")
+    world = gpuca.load("glider", engine="gpu")
     for far in 10**7, 2_000_000:
         with pytest.raises(gpuca.TooLargeError, match="too spread out"):
             world.place("block", far, far)

@@ -111,7 +111,6 @@ def test_faulty_files_name_the_cause_and_the_line(content, message):
     [
         lambda: b"999999999999o!",
         lambda: b"9999999o!",
-        lambda: b"o2000000$2000000bo!",
         lambda: b"x=1,y=1\n" + b"9" * 10**6 + b"o!",
         lambda: b"x = 1, y = 1, rule = B3/S23:T2000000000,2000000000\no!",
         lambda: (

@@ -1,0 +1,21 @@
+"""A generation's cells, as HashLife holds them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
+
+from gpuca.quadtrees.tree import Quadtree
+
+
+@dataclass(eq=False)
+class Cells:
+    """They never change. Those that a jump has left in a store become a tree when it is wanted."""
+
+    source: Quadtree | Callable[["Cells"], None]
+    """The tree, or a function that puts it here."""
+
+    @property
+    def tree(self) -> Quadtree:
+        if callable(source := self.source):
+            source(self)
+        return cast(Quadtree, self.source)

@@ -1,0 +1,176 @@
+"""An unbounded plane that is held as a quadtree. protocol.py describes most of its methods."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from gpuca.base.arguments import Numbers
+from gpuca.base.geometry import Region, View
+from gpuca.base.memory import check_memory
+from gpuca.base.packing import Packed, unpack
+from gpuca.engines.hashlife import compiling
+from gpuca.engines.hashlife.cells import Cells
+from gpuca.engines.hashlife.checksum import checksum
+from gpuca.engines.hashlife.strides import Strides
+from gpuca.engines.planes.unbounded import UnboundedPlanes
+from gpuca.engines.protocol import Watch
+from gpuca.gl.discovery import Seat
+from gpuca.quadtrees import regions
+from gpuca.quadtrees.tree import Quadtree
+from gpuca.rules.dynamics import Dynamics
+from gpuca.rules.grids import INFINITE
+
+if TYPE_CHECKING:
+    from gpuca.engines.hashlife.store import Store
+
+FURTHEST_REACH = 2
+NOWHERE = Region(0, 0, 0, 0)
+
+
+def why_not(dynamics: Dynamics) -> str:
+    """What keeps HashLife from running a world, if anything does."""
+    rule = dynamics.rule
+    if dynamics.grid != INFINITE:
+        return f"it runs only the unbounded plane, and this world has {dynamics.boundary} edges"
+    if rule.reach > FURTHEST_REACH or (rule.reach > 1 and not rule.update):
+        return f"{rule.name} reaches {rule.reach} cells, and it takes at most {FURTHEST_REACH}"
+    return "" if compiling.numba_file() else "it needs numba, which is not installed"
+
+
+class Moment(NamedTuple):
+    """Replaced whole, so an interrupted jump leaves the world as it was."""
+
+    cells: Cells
+    generation: int
+
+
+class HashLife:
+    name = "hashlife"
+
+    def __init__(
+        self, seat: Seat, path: str, dynamics: Dynamics, region: Region, generation: int
+    ) -> None:
+        self.seat, self.path, self.dynamics, self._start = seat, path, dynamics, region
+        self._now = Moment(Cells(Quadtree.empty()), generation)
+        self._store: Store | None = None
+        self.strides = Strides()
+
+    @property
+    def generation(self) -> int:
+        return self._now.generation
+
+    def tree(self) -> Quadtree:
+        return self._now.cells.tree
+
+    def plant(self, tree: Quadtree, generation: int) -> None:
+        self._now = Moment(Cells(tree), generation)
+
+    # Stepping
+
+    def prepare(self, watch: Watch) -> None:
+        """Before any jump. The first time on a machine, it takes some seconds."""
+        if self._store is None and self.tree().root:
+            compiling.load(watch)
+            from gpuca.engines.hashlife.store import Store
+
+            self._store = Store(self.dynamics.rule)
+
+    def learn_from(self, other: Self) -> None:
+        """Shares what another with this rule has worked out."""
+        self._store = self._store or other._store
+
+    def jumps(self, goal: int) -> Iterator[None]:
+        """Goes to that generation, and yields every few tens of milliseconds at most."""
+        if self._store is None:
+            self._now = self._now._replace(generation=goal)
+        while self._store and self.generation < goal:
+            (cells, generation), seconds = self._now, 0.0
+            steps = self._store.within_reach(
+                generation, min(goal - generation, self.strides.length)
+            )
+            while self._now.cells is cells:
+                started = time.perf_counter()
+                if later := self._store.work(cells, generation, steps):
+                    self._now = Moment(later, generation + steps)
+                seconds += time.perf_counter() - started
+                yield
+            self.strides.took(steps, seconds)
+
+    def wait(self) -> None:
+        """It is never behind."""
+
+    # Cells
+
+    @property
+    def extent(self) -> Region:
+        return self.bounding_box() or NOWHERE
+
+    room = extent
+
+    @property
+    def bytes(self) -> int:
+        return self.tree().bytes
+
+    def read(self, region: Region, hidden: bool) -> NDArray[np.uint8]:
+        return regions.read(self.tree(), region)
+
+    def write(self, region: Region, cells: Numbers, mask: NDArray[np.bool_] | None = None) -> None:
+        size = f"{region.width}x{region.height}"
+        check_memory(3 * regions.aligned(region).area, f"writing {size} cells", "write fewer")
+        self.plant(regions.written(self.tree(), region, cells, mask), self.generation)
+
+    def reserve(self, region: Region) -> None:
+        """It always has room."""
+
+    def read_packed(self, top: int, end: int, for_all: bool) -> Packed:
+        rows = self.extent._replace(height=end - top).moved(0, top)
+        check_memory(regions.aligned(rows).area * self.dynamics.planes // 2, "a slice of the world")
+        return regions.read_packed(self.tree(), rows, self.dynamics.planes)
+
+    def write_packed(self, top: int, packed: Packed) -> None:
+        rows = self._start._replace(height=len(packed)).moved(0, top)
+        self.write(rows, unpack(packed)[:, : rows.width])
+
+    def clear(self) -> None:
+        self.plant(Quadtree.empty(), self.generation)
+
+    def population(self) -> int:
+        return self.tree().population
+
+    def counts(self, states: Sequence[int]) -> list[int]:
+        tree = self.tree()
+        present = np.bincount(tree.leaves.ravel(), minlength=256) if len(states) > 8 else None
+        return [
+            tree.count(tree.leaves == state) if present is None or present[state] else 0
+            for state in states
+        ]
+
+    def bounding_box(self) -> Region | None:
+        return self.tree().box
+
+    def checksum(self) -> str:
+        return checksum(self.tree(), self.dynamics.planes)
+
+    # Pictures
+
+    def _on_planes(self, region: Region) -> UnboundedPlanes:
+        planes = UnboundedPlanes(self.seat, self.path, self.dynamics, Region(0, 0, 1, 1))
+        planes.plant(self.tree(), 0)
+        return planes
+
+    def render(self, view: View, colours: NDArray[np.uint8], marks: str) -> NDArray[np.uint8]:
+        return self._on_planes(view.region).render(view, colours, marks)
+
+    def draw(
+        self,
+        view: View,
+        colours: NDArray[np.uint8],
+        marks: str,
+        target: moderngl.Framebuffer,
+        corner: tuple[int, int],
+    ) -> None:
+        self._on_planes(view.region).draw(view, colours, marks, target, corner)
