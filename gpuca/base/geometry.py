@@ -39,6 +39,11 @@ class Region(NamedTuple):
     def area(self) -> int:
         return self.width * self.height
 
+    @property
+    def dimensions(self) -> str:
+        """For a message."""
+        return f"{short(self.width)}x{short(self.height)}"
+
     def moved(self, dx: int, dy: int) -> "Region":
         return Region(self.x + dx, self.y + dy, self.width, self.height)
 
@@ -101,8 +106,19 @@ class View:
 def world_size(size: object) -> Size:
     width, height = width_and_height("size", size)
     if max(width, height) > MAX_SIDE:
-        raise TooLargeError(f"a world of {width}x{height} is past the limit of {MAX_SIDE} a side")
+        size = f"{short(width)}x{short(height)}"
+        raise TooLargeError(f"a world of {size} is past the limit of {MAX_SIDE} a side")
     return width, height
+
+
+def array_region(region: Region) -> Region:
+    """Refuses one whose cells are too many to go through one by one."""
+    if max(region.width, region.height) > MAX_SIDE:
+        raise TooLargeError(
+            f"an array of {region.dimensions} is past the limit of {MAX_SIDE} a side: "
+            "give a smaller region"
+        )
+    return region
 
 
 def region_within(region: object, extent: Region, is_open: tuple[bool, bool]) -> Region:
@@ -112,13 +128,13 @@ def region_within(region: object, extent: Region, is_open: tuple[bool, bool]) ->
     if not isinstance(region, tuple | list) or len(region) != 4:
         raise ValueError(f"a region must be (x, y, width, height), not {region!r}")
     names = (f"the region's {field}" for field in Region._fields)
-    least, most = (-FURTHEST, -FURTHEST, 1, 1), (FURTHEST, FURTHEST, MAX_SIDE, MAX_SIDE)
+    least, most = (-FURTHEST, -FURTHEST, 1, 1), (FURTHEST, FURTHEST, 2 * FURTHEST, 2 * FURTHEST)
     checked = Region(*map(whole_number, names, region, least, most))
     spans = (checked.x, checked.right, extent.right), (checked.y, checked.bottom, extent.bottom)
     for (start, end, side), side_is_open in zip(spans, is_open, strict=True):
         if not side_is_open and (start < 0 or end > side):
             raise ValueError(
-                f"the region of {checked.width}x{checked.height} cells at ({short(checked.x)}, "
+                f"the region of {checked.dimensions} cells at ({short(checked.x)}, "
                 f"{short(checked.y)}) reaches outside the {extent.width}x{extent.height} world"
             )
     return checked

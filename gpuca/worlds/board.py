@@ -17,7 +17,16 @@ from gpuca.base.arguments import (
     whole_number,
     width_and_height,
 )
-from gpuca.base.geometry import DEFAULT_SIZE, Box, Region, Size, View, region_within, world_size
+from gpuca.base.geometry import (
+    DEFAULT_SIZE,
+    Box,
+    Region,
+    Size,
+    View,
+    array_region,
+    region_within,
+    world_size,
+)
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed
@@ -150,14 +159,14 @@ class Board(Automaton):
 
         `hidden` adds the bit that holds a liquid's heading, as `gpuca.reference` takes it.
         """
-        wanted = self.region(region)
+        wanted = array_region(self.region(region))
         check_memory(wanted.area, f"an array of {wanted.width}x{wanted.height}", "give a region")
         return self._engine.read(wanted, hidden)
 
     def write(self, cells: ArrayLike, x: int = 0, y: int = 0) -> None:
         """Replaces a region with cells (height, width), the top-left one at (x, y)."""
         array = grid(cells)
-        region = self.region((x, y, array.shape[1], array.shape[0]))
+        region = array_region(self.region((x, y, array.shape[1], array.shape[0])))
         check_states(array, self.states, self.rule)
         self._engine.write(region, array)
 
@@ -171,6 +180,7 @@ class Board(Automaton):
 
     def __setitem__(self, key: Any, value: ArrayLike) -> None:
         selection = self._select(key)
+        array_region(selection.region)
         cells, mask = selection.spread(value, self.dynamics.rule)
         if selection.region.area and (mask is None or mask.any()):
             self._engine.write(self.region(selection.region), cells, mask)
@@ -221,7 +231,10 @@ class Board(Automaton):
 
     def fill(self, state: int, region: Box | None = None) -> None:
         """Sets the world, or the region (x, y, width, height), to one state."""
-        box, cell = self.region(region), np.uint8(whole_number("state", state, 0, 255))
+        box, cell = (
+            array_region(self.region(region)),
+            np.uint8(whole_number("state", state, 0, 255)),
+        )
         if box.area:
             self.write(np.broadcast_to(cell, (box.height, box.width)), box.x, box.y)
 

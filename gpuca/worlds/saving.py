@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gpuca.base.errors import TooLargeError
 from gpuca.base.files import FileName, ending, replacing
-from gpuca.base.geometry import Box, Region
+from gpuca.base.geometry import Box, Region, array_region
 from gpuca.base.packing import pack
 from gpuca.formats.npy import write_npy
 from gpuca.formats.patterns.pattern import Pattern
@@ -75,7 +75,7 @@ def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = 
     if ending(path) == ".png":
         write = partial(write_png, rgb=picture_of(world, look), label=label_of(world, look).text())
     elif ending(path) == ".npy":
-        region = world.region(look.region)
+        region = array_region(world.region(look.region))
         parts = map(world.to_numpy, region.strips(SLICE_CELLS))
         write = partial(write_npy, width=region.width, height=region.height, rows=parts)
     elif ending(path) == ".npz":

@@ -60,7 +60,7 @@ def test_on_the_unbounded_plane_an_index_is_a_coordinate():
     assert world.population == 0
     with pytest.raises(TypeError, match="not iterable"):
         list(world)
-    with pytest.raises(ValueError, match="height"):
+    with pytest.raises(ValueError, match="a side"):
         world[: 10**12, 0] = 1
 
 
