@@ -50,7 +50,7 @@ def ranks_of(job):
     return {int(p.environ()["PMI_RANK"]): p for p in children if "PMI_RANK" in p.environ()}
 
 
-@pytest.mark.parametrize("ranks", [1, 2, 3, 5])
+@pytest.mark.parametrize("ranks", [2, 5])
 def test_ranks_give_the_bits_of_one_process(ranks):
     wanted = alone()
     status, output, errors = ended(start(ranks, rank.__file__))

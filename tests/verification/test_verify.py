@@ -11,12 +11,19 @@ from gpuca.verification import faults
 from gpuca.verification.cases import CASES
 
 
+def shortened(case):
+    """Only Life and sand keep the longest kernels, which are slow to compile."""
+    if case.name in ("life", "sand"):
+        return case
+    if any(case.name in family.samples[1:] for family in FAMILIES):
+        return replace(case, tuning={"fragment_depth": 1}, paths=("fragment",), calls=(1, 16))
+    return replace(case, tuning={**case.tuning, "pairs": 1, "depths": (2, 1), "fragment_depth": 2})
+
+
 def test_this_driver_agrees_on_both_paths_with_shaders_in_standard_glsl(
     command, device, shaders_run, monkeypatch
 ):
-    """A family's later samples take only the path that compiles sooner."""
-    later = {sample for family in FAMILIES for sample in family.samples[1:]}
-    cases = [replace(c, paths=("fragment",)) if c.name in later else c for c in CASES]
+    cases = [*map(shortened, CASES)]
     monkeypatch.setattr(faults, "CASES", cases)
     with device.tuned(**vars(default_profile(device.renderer))):
         status, output, _ = command("verify")

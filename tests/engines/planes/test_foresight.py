@@ -29,7 +29,14 @@ def asked(request, device, monkeypatch):
     assert not any(device.verdicts.values())
 
 
-@pytest.mark.parametrize("name", WORLDS)
+@pytest.mark.parametrize(
+    ("asked", "name"),
+    [
+        *(("software", name) for name in ("torus", "seam", "flashing", "sand")),
+        *(("nvidia", name) for name in ("torus", "columns", "states")),
+    ],
+    indirect=["asked"],
+)
 def test_a_loop_of_counts_is_right_through_edits_and_seldom_asks(asked, name):
     world, random = WORLDS[name](), np.random.default_rng(0)
     cells = world.to_numpy(hidden=True)

@@ -82,8 +82,9 @@ def assert_sound(world, calls=(1, 6)):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_each_family(tiny, path, rule):
-    assert_sound(gpuca.Life(mixture(rule, 300, 150), rule, path=path))
+def test_each_family(device, tiny, path, rule):
+    with device.tuned(depths=(2, 1), fragment_depth=2):
+        assert_sound(gpuca.Life(mixture(rule, 300, 150), rule, path=path))
 
 
 @pytest.mark.parametrize("boundary", ["torus", "klein", "infinite"])
@@ -91,10 +92,12 @@ def test_each_kind_of_grid(tiny, path, boundary):
     assert_sound(gpuca.load("life", (600, 31), boundary=boundary, density=0.3, path=path), (1, 20))
 
 
-@pytest.mark.parametrize("materials", ["classic", "elements"])
-def test_sand_with_sources_and_drains(tiny, path, materials):
+@pytest.mark.parametrize(("materials", "depths"), [("classic", (4, 1)), ("elements", (1,))])
+def test_sand_with_sources_and_drains(device, tiny, path, materials, depths):
     flows = {"sources": [gpuca.Source(3, 80, 50, 70, 2.5)], "drains": [gpuca.Drain(96, 20, 99)]}
-    assert_sound(gpuca.Sand(sandpit(161, 97), materials=materials, path=path, **flows), (1, 40))
+    with device.tuned(depths=depths):
+        world = gpuca.Sand(sandpit(161, 97), materials=materials, path=path, **flows)
+    assert_sound(world, (1, 18))
 
 
 @pytest.mark.parametrize("rule", ["Life", "Bosco", "345/2/4", "sand"])

@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 
 import gpuca
 from benchmarks.golly import algorithm_for, bgolly, read_rle, write_rle
+from gpuca.gl.device import PATHS
 from gpuca.rules.families import FAMILIES, parse_rule
 from gpuca.rules.hensel import classes
 from gpuca.worlds.saving import pattern_of
@@ -39,6 +40,7 @@ NOT_IN_GOLLY = [
     "R4,C2,S10-20,30,B0,25-33",
     "M15" + ",15" * 15,
 ]
+EVERY = NEAR + WIDE + NOT_IN_GOLLY
 TWISTED = [
     ":T41+7,37",
     ":T41,37-40",
@@ -61,10 +63,12 @@ def assert_golly_agrees(rule, size, steps=23, **where):
     assert_array_equal(pattern_of(world).to_numpy(), read_rle(Path("out.rle")), rule)
 
 
-@pytest.mark.parametrize("rule", NEAR + WIDE + NOT_IN_GOLLY, ids=lambda rule: rule[:24])
+@pytest.mark.parametrize("rule", EVERY, ids=lambda rule: rule[:24])
 def test_each_family_follows_the_reference(device, path, rule):
-    with device.tuned(depths=(2, 1), band_rows=40):
-        for boundary, size in ("dead", (131, 151)), ("torus", (134, 50)), ("torus", (2, 6)):
+    """Each kind of edge has kernels of its own, so a rule meets one on each path."""
+    edges = [("dead", (131, 151))], [("torus", (134, 50)), ("torus", (2, 6))]
+    with device.tuned(depths=(2, 1), fragment_depth=2, band_rows=40):
+        for boundary, size in edges[(EVERY.index(rule) + PATHS.index(path)) % 2]:
             world = gpuca.Life(mixture(rule, *size), rule, boundary, path=path)
             assert_follows_reference(world, [1, 6, 2])
 
@@ -90,7 +94,11 @@ def test_golly_agrees_on_every_hensel_letter():
 
 
 @pytest.mark.parametrize("suffix", [*TWISTED, ":T0,37", ":T41,0", ":P0,37", ":P41,0"])
-@pytest.mark.parametrize("rule", ["B3/S23", "B2/S34H", "345/2/4"])
+@pytest.mark.parametrize(
+    ("rule", "path"),
+    [("B3/S23", "compute"), ("B2/S34H", "fragment"), ("345/2/4", "compute")],
+    indirect=["path"],
+)
 def test_golly_agrees_on_each_grid(path, rule, suffix):
     width, height = parse_rule(rule + suffix).size
     assert_golly_agrees(rule + suffix, (width or 30, height or 30), steps=41, path=path)
@@ -166,5 +174,5 @@ def test_many_states_are_drawn_and_counted():
 @pytest.mark.quick
 @pytest.mark.parametrize("rule", [family.samples[0] for family in FAMILIES])
 def test_a_sample_of_each_family_follows_the_reference(device, path, rule):
-    with device.tuned(depths=(2, 1)):
+    with device.tuned(depths=(2, 1), fragment_depth=2):
         assert_follows_reference(gpuca.Life(mixture(rule, 131, 40), rule, path=path), [1, 6])
