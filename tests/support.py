@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.testing import assert_array_equal
 
+import gpuca
 from gpuca import reference
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
@@ -39,6 +40,17 @@ def sandpit(width, height, seed=0):
 def drawn(*rows):
     states = {".": 0, "o": 1, "b": 6, "#": 7, "y": 14, "w": 15}
     return np.array([[states[letter] for letter in row] for row in rows], np.uint8)
+
+
+def tiling(levels, rule="Life", **options):
+    """A block in every 8x8 cells of a square that is 2^levels across."""
+    nodes = (f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, levels - 2))
+    return gpuca.load(f"[M2]\n#R {rule}\n**$**$\n{''.join(nodes)}", **options)
+
+
+def cells_of(world):
+    """Equal for worlds of the unbounded plane with the same cells, however many."""
+    return world.tree().compact().digest
 
 
 def assert_follows_reference(world, calls=CALLS):

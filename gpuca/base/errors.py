@@ -1,5 +1,8 @@
 """gpuca's own errors. A bad argument is a plain `ValueError`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GpucaError(Exception):
     """The base of gpuca's own errors."""
@@ -27,6 +30,15 @@ class MissingExtraError(GpucaError):
 
 MISTAKES = (GpucaError, ValueError, OSError, MemoryError)
 """What a bad file, rule or request raises, or a machine that cannot meet it."""
+
+
+@contextmanager
+def too_large_for(name: object) -> Iterator[None]:
+    """Has a `TooLargeError` name the file that it is about."""
+    try:
+        yield
+    except TooLargeError as error:
+        raise TooLargeError(f"{name}: {error}") from None
 
 
 def explain(error: BaseException) -> str:

@@ -1,5 +1,7 @@
 """Refuses what would not fit. The system would grant it, and then kill the process."""
 
+from decimal import Decimal
+
 from gpuca.base.errors import TooLargeError
 
 WORTH_CHECKING = 1 << 26
@@ -13,7 +15,8 @@ def check_memory(needed: int, what: str, advice: str = "") -> None:
 
     free = psutil.virtual_memory().available
     if needed > 0.9 * free:
+        amount = f"{needed / 2**30:,.1f}" if needed < 1 << 80 else f"{Decimal(needed >> 30):.3g}"
         raise TooLargeError(
-            f"{what} needs {needed / 2**30:,.1f} GiB, and {free / 2**30:.1f} GiB is free"
+            f"{what} needs {amount} GiB, and {free / 2**30:.1f} GiB is free"
             + (f": {advice}" if advice else "")
         )

@@ -14,17 +14,18 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.arguments import MAX_GENERATION, checked_seed, whole_number
-from gpuca.base.errors import FileFormatError, TooLargeError
+from gpuca.base.arguments import MAX_GENERATION, MAX_HASHED_GENERATION, checked_seed, whole_number
+from gpuca.base.errors import FileFormatError, TooLargeError, too_large_for
 from gpuca.base.files import FileName
-from gpuca.base.geometry import FURTHEST
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.packing import Packed, runs_in
+from gpuca.formats import stored_trees
 from gpuca.formats.colours import rgb
 from gpuca.formats.npy import BAD_ARRAY
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.sand.tables import find_table
 from gpuca.formats.tabled.sections import rule_in
+from gpuca.quadtrees.tree import HIGHEST_LEVEL, Quadtree
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
@@ -34,8 +35,8 @@ from gpuca.rules.sources import Drain, Source
 from gpuca.rules.traced import Traced
 from gpuca.tracing.stored import wiring_from
 
-FORMAT, BATCH_FORMAT, VERSIONS = "gpuca snapshot", "gpuca batch", (1, 2)
-"""Only a file with a circuit or a rule file in it has version 2, so gpuca 0.2 opens all others."""
+FORMAT, BATCH_FORMAT, VERSIONS = "gpuca snapshot", "gpuca batch", (1, 2, 3)
+"""A file has the lowest that will do: 2 is for a circuit or a rule file, and 3 for a tree."""
 CHUNK_BYTES = 1 << 21
 MAX_MEMBER_BYTES, NPY_HEADER_BYTES = 1 << 24, 128
 DAMAGE = (
@@ -62,6 +63,8 @@ class Header:
     """The command that wrote it, and how far that got."""
     worlds: int = 0
     """How many a batch has, whose rows follow each other. A single world's file has 0."""
+    tree: tuple[int, ...] = ()
+    """The sizes of the tree that it has instead of rows. The checksum is then its digest."""
 
     @property
     def rows(self) -> int:
@@ -87,18 +90,30 @@ def spans(header: Header, chunk_rows: int) -> Iterator[tuple[int, int]]:
 
 def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) -> None:
     """`chunks` are the rows of each of the header's `spans`."""
-    chunk_rows, dynamics = chunk_rows_for(header), header.dynamics
+    names = (chunk_name(top) for top, _ in spans(header, chunk_rows_for(header)))
+    write_members(file, header, zip(names, chunks, strict=True))
+
+
+def write_tree_snapshot(file: IO[bytes], header: Header, tree: Quadtree) -> None:
+    header = replace(header, checksum=tree.digest, tree=tuple(map(len, tree.layers)))
+    write_members(file, header, stored_trees.members_of(tree, header.dynamics.planes))
+
+
+def write_members(
+    file: IO[bytes], header: Header, members: Iterable[tuple[str, NDArray[Any]]]
+) -> None:
+    dynamics = header.dynamics
     held = {key for rule in dynamics.rules or [dynamics.rule] for key in rule.definition}
     fields = {
         "format": BATCH_FORMAT if header.worlds else FORMAT,
-        "version": 2 if held & {"traced", "rule_file"} else 1,
+        "version": 3 if header.tree else 2 if held & {"traced", "rule_file"} else 1,
         "width": header.width,
         "height": header.height,
         "generation": header.generation,
         "origin": header.origin,
         "notes": asdict(header.notes),
         **fields_of(header.dynamics, header.width, header.height),
-        "chunk_rows": chunk_rows,
+        **({"tree": header.tree} if header.tree else {"chunk_rows": chunk_rows_for(header)}),
         "checksum": header.checksum,
         "run": header.run,
     }
@@ -110,8 +125,8 @@ def write_snapshot(file: IO[bytes], header: Header, chunks: Iterable[Packed]) ->
         raise TooLargeError("the lists of seeds and rules are too long for one file: save slices")
     archive = Archive(file, "w")
     archive.add("header", np.array(text.encode()))
-    for (top, _), chunk in zip(spans(header, chunk_rows), chunks, strict=True):
-        archive.add(chunk_name(top), chunk)
+    for name, array in members:
+        archive.add(name, array)
     archive.close()
 
 
@@ -152,19 +167,39 @@ class SnapshotReader:
                 )
             if fields.pop("digest") != digest(fields):
                 raise ValueError("the header does not match its digest")
-            self._chunk_rows = whole_number("chunk_rows", fields["chunk_rows"], 1)
-            x, y = fields["origin"]
+            has_tree = fields["version"] == 3 and not batch
+            if not has_tree:
+                self._chunk_rows = whole_number("chunk_rows", fields["chunk_rows"], 1)
+            last = MAX_HASHED_GENERATION if has_tree else MAX_GENERATION
+            x, y = (
+                whole_number("origin", side, -(1 << HIGHEST_LEVEL)) for side in fields["origin"]
+            )
             self.header = Header(
                 whole_number("width", fields["width"]),
                 whole_number("height", fields["height"]),
-                whole_number("generation", fields["generation"], 0, MAX_GENERATION),
+                whole_number("generation", fields["generation"], 0, last),
                 batch_dynamics_of(fields) if batch else dynamics_of(fields),
                 fields["checksum"],
-                (whole_number("x", x, -FURTHEST), whole_number("y", y, -FURTHEST)),
+                (x, y),
                 Notes(**{**fields["notes"], "comments": tuple(fields["notes"]["comments"])}),
                 fields["run"],
                 whole_number("worlds", fields["worlds"], 1) if batch else 0,
+                stored_trees.checked_sizes(fields["tree"]) if has_tree else (),
             )
+
+    def tree(self) -> Quadtree:
+        header = self.header
+        with too_large_for(self._path):
+            stored_trees.check_room(header.tree)
+        with self._reading():
+            if header.dynamics.grid != INFINITE:
+                raise ValueError("only the unbounded plane is held in a tree")
+            tree = stored_trees.tree_from(self._member, header.tree, header.dynamics)
+            if tree.digest != header.checksum:
+                raise ValueError("the cells do not match their checksum")
+            if (tree.box or (0, 0, 0, 0)) != (*header.origin, header.width, header.height):
+                raise ValueError("the cells are not where the header says")
+        return tree
 
     def chunks(self, wanted: range) -> Iterator[tuple[int, Packed]]:
         """The first row and the packed rows of each chunk that has any of the wanted rows."""

@@ -99,9 +99,17 @@ def from_packed(whole: Region, chunks: Iterable[Packed]) -> Quadtree:
 
 
 def grafted(
-    tree: Quadtree, whole: Region, rows: Places, columns: Places, leaves: NDArray[np.uint8]
+    tree: Quadtree,
+    whole: Region,
+    rows: Places,
+    columns: Places,
+    leaves: NDArray[np.uint8],
+    which: Places | slice = slice(None),
 ) -> Quadtree:
-    """With new leaves in an `aligned` region, which can be up to 2^31 of them across."""
+    """With new leaves in an `aligned` region, which can be up to 2^31 of them across.
+
+    Where places share leaves, `which` says which each has.
+    """
     if not rows.size:
         return tree
     tree = tree.holding(whole)
@@ -118,7 +126,7 @@ def grafted(
         copies.insert(0, level[copies[0][path]])
 
     all_leaves, numbers = appended(tree.leaves, leaves)
-    levels = [*tree.levels[:-1], tree.levels[-1][:1]]
+    numbers, levels = numbers[which], [*tree.levels[:-1], tree.levels[-1][:1]]
     for height, (nodes, path) in enumerate(zip(copies, paths, strict=True)):
         nodes[path] = numbers
         levels[height], numbers = appended(levels[height], nodes)

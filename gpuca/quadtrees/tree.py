@@ -12,6 +12,7 @@ A *leaf* is a small square of cells. A *node* is four leaves, or four nodes of t
 Number 0 of each level is the empty one, and no other is empty.
 """
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -29,6 +30,8 @@ CENTRE = 0, 1
 """The first cell of every root's south-east quarter. It is Golly's, so no file's tree is moved."""
 LEAF_SIDE = 16
 """That of all trees, but while they are read, written or stepped."""
+HIGHEST_LEVEL = 620
+"""A file's root is at most 2 to this power across, which leaves it room to be stepped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +61,10 @@ class Quadtree:
 
     @property
     def bytes(self) -> int:
-        return sum(layer.nbytes for layer in self._layers)
+        return sum(layer.nbytes for layer in self.layers)
 
     @property
-    def _layers(self) -> list[NDArray[Any]]:
+    def layers(self) -> list[NDArray[Any]]:
         return [self.leaves, *self.levels]
 
     # Measures
@@ -70,7 +73,7 @@ class Quadtree:
     def uses(self) -> NDArray[Any]:
         """How often each leaf comes, but for the empty one. Large counts are Python's integers."""
         uses: NDArray[Any] = (np.arange(self.root + 1) == self.root).astype(np.int64)
-        for depth, (below, level) in enumerate([*pairwise(self._layers)][::-1]):
+        for depth, (below, level) in enumerate([*pairwise(self.layers)][::-1]):
             if depth >= 24 and uses.max() >> 24:
                 uses = uses.astype(object)
             uses, above = np.zeros(len(below), uses.dtype), uses
@@ -95,6 +98,14 @@ class Quadtree:
         left, top, right, bottom = (self._gap(way, axis) for way in (1, -1) for axis in (2, 1))
         x, y, side, _ = self.square
         return Region(x + left, y + top, side - left - right, side - top - bottom)
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the arrays. That of a `compact` tree depends on its cells alone."""
+        found = hashlib.sha256(np.ascontiguousarray(self.leaves).data)
+        for level in self.levels:
+            found.update(level.astype("<i4").tobytes())
+        return found.hexdigest()
 
     def _gap(self, way: int, axis: int) -> int:
         """How far in from one side of the root the first live cell is."""
@@ -122,6 +133,17 @@ class Quadtree:
             tree = Quadtree(tree.leaves, (*below, nodes, roots))
         return tree
 
+    def trimmed(self) -> "Quadtree":
+        """With the smallest root that holds the cells."""
+        levels = list(self.levels)
+        while len(levels) > 1:
+            sixteen = joined(levels[-2][levels[-1][-1:]])
+            middle = sixteen[:, 1:3, 1:3]
+            if np.count_nonzero(middle) < np.count_nonzero(sixteen):
+                break
+            levels[-2:] = [appended(levels[-1][:1], middle)[0]]
+        return Quadtree(self.leaves, tuple(levels))
+
     def with_leaves(self, side: int) -> "Quadtree":
         tree = self
         if side > self.leaf_side:
@@ -136,23 +158,29 @@ class Quadtree:
         return Quadtree(leaves, levels)
 
     def compact(self) -> "Quadtree":
-        """Without the nodes that none uses, and with no two alike.
+        """Trimmed, without the nodes that none uses, and with no two alike.
 
-        Trees of the same cells, with roots of one size, then have the same arrays.
+        Trees of the same cells then have the same arrays.
         """
-        wanted = [np.unique([0, self.root])]
-        for level in self.levels[::-1]:
+        tree = self.trimmed()
+        wanted = [np.unique([0, tree.root])]
+        for level in tree.levels[::-1]:
             wanted.insert(0, np.unique(level[wanted[0]]))
         kept: list[NDArray[Any]] = []
         numbers = np.zeros(0, np.int32)
-        for parts, used in zip(self._layers, wanted, strict=True):
-            rows = numbers[parts[used]] if kept else parts[used]
-            keys = rows.reshape(len(rows), -1).view(f"V{rows[0].nbytes}").ravel()
-            _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-            kept.append(rows[firsts])
+        for parts, used in zip(tree.layers, wanted, strict=True):
+            rows, places = distinct(numbers[parts[used]] if kept else parts[used])
+            kept.append(rows)
             numbers = np.zeros(len(parts), np.int32)
             numbers[used] = places
         return Quadtree(kept[0], tuple(kept[1:]))
+
+
+def distinct(items: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """One of each, in the order of their bytes, and which of those each item is."""
+    keys = np.ascontiguousarray(items).reshape(len(items), -1).view(f"V{items[0].nbytes}").ravel()
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    return items[firsts], which
 
 
 def appended(known: NDArray[Any], squares: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:

@@ -172,6 +172,10 @@ class RuleSpec:
     size: Size = (0, 0)
 
 
+def spelled(spec: RuleSpec) -> str:
+    return spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
+
+
 class UnknownRule(ValueError):
     """No family has a rule of that form."""
 

@@ -16,13 +16,14 @@ from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.formats.pictures.png import write_png
 from gpuca.formats.snapshot import Header, chunk_rows_for, digest, spans, write_snapshot
+from gpuca.rules.families import spelled
 from gpuca.rules.randomness import seal
 from gpuca.rules.rule import Rule
 from gpuca.worlds.automaton import Automaton
 from gpuca.worlds.board import Board
 from gpuca.worlds.diagrams import side_by_side
 from gpuca.worlds.indexing import Axis, Selection, plain, select
-from gpuca.worlds.settings import RuleChoice, find_rule, spelled
+from gpuca.worlds.settings import RuleChoice, find_rule
 from gpuca.worlds.settling import Settling, settling
 from gpuca.worlds.stability import LONGEST_PERIOD
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Self, cast
 
 import moderngl
@@ -14,11 +15,13 @@ from gpuca.base.arguments import (
     grid,
     one_of,
     real_number,
+    short,
     whole_number,
     width_and_height,
 )
 from gpuca.base.geometry import (
     DEFAULT_SIZE,
+    MAX_SIDE,
     Box,
     Region,
     Size,
@@ -33,20 +36,25 @@ from gpuca.base.packing import Packed
 from gpuca.cluster.team import Team
 from gpuca.engines.protocol import Engine, PlaneEngine
 from gpuca.engines.starting import ENGINES, check_seat, start_engine
+from gpuca.engines.switching import ROOMY
 from gpuca.formats.patterns.lookup import Source, as_source, find_pattern, is_source
-from gpuca.formats.patterns.pattern import Notes
+from gpuca.formats.patterns.pattern import Notes, Pattern
 from gpuca.formats.pictures import png
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice, cell_marks
 from gpuca.gl.discovery import DeviceChoice, Seat, find_device, find_seat
+from gpuca.quadtrees import editing
 from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
+from gpuca.rules.grids import INFINITE
 from gpuca.worlds.automaton import Automaton
-from gpuca.worlds.indexing import Axis, Selection, select
+from gpuca.worlds.indexing import Axis, Selection, select, states_in
 from gpuca.worlds.wrapping import wrapped
 
 NOTEBOOK_SIZE = 640, 640
+SMALL_EDIT = 1 << 21
+"""Cells."""
 
 
 class Board(Automaton):
@@ -83,6 +91,17 @@ class Board(Automaton):
         """The cells of a world on the unbounded plane."""
         return cast(PlaneEngine, self._engine).tree()
 
+    def plant(self, tree: Quadtree) -> None:
+        """Replaces all the cells of a world on the unbounded plane. Not checked."""
+        cast(PlaneEngine, self._engine).plant(tree.with_leaves(LEAF_SIDE), self.generation)
+
+    def _edits_as_tree(self, box: Region) -> bool:
+        """Whether that is quicker than writing each cell of the box."""
+        if self.dynamics.grid != INFINITE or box.area <= SMALL_EDIT:
+            return False
+        is_far_larger = box.area > ROOMY + 4 * self._engine.room.area
+        return self.engine == "hashlife" or is_far_larger or max(box[2:]) > MAX_SIDE
+
     @classmethod
     def from_tree(
         cls,
@@ -93,9 +112,9 @@ class Board(Automaton):
         path: str | None = None,
     ) -> Self:
         """A world on the unbounded plane. Not checked."""
-        engine = start_engine(dynamics, Region(0, 0, 1, 1), 0, device, path)
-        cast(PlaneEngine, engine).plant(tree.with_leaves(LEAF_SIDE), generation)
-        return cls.on(engine)
+        board = cls.from_packed([], Region(0, 0, 1, 1), dynamics, generation, device, path)
+        board.plant(tree)
+        return board
 
     @property
     def engine(self) -> str:
@@ -180,6 +199,9 @@ class Board(Automaton):
 
     def __setitem__(self, key: Any, value: ArrayLike) -> None:
         selection = self._select(key)
+        if selection.is_whole and np.ndim(value) == 0 and selection.region.area:
+            self.fill(int(states_in(value, self.dynamics.rule)), selection.region)
+            return
         array_region(selection.region)
         cells, mask = selection.spread(value, self.dynamics.rule)
         if selection.region.area and (mask is None or mask.any()):
@@ -209,13 +231,22 @@ class Board(Automaton):
         """
         if whole_number("rotate", rotate, -360, 360) % 90:
             raise ValueError(f"rotate must be a multiple of 90 degrees, not {rotate}")
+
+        def turn(squares: NDArray[Any]) -> NDArray[Any]:
+            mirrored = squares[..., :: -1 if flip_y else 1, :: -1 if flip_x else 1]
+            return np.rot90(mirrored, -rotate // 90, (-2, -1))
+
         if is_source(pattern):
-            pattern = find_pattern(as_source(pattern), RuleSpec(self.dynamics.rule)).to_numpy()
-            if not pattern.size:
+            found = find_pattern(as_source(pattern), RuleSpec(self.dynamics.rule))
+            if not found.box.area:
                 return
-        cells = np.rot90(
-            grid(pattern)[:: -1 if flip_y else 1, :: -1 if flip_x else 1], -rotate // 90
-        )
+            if self._edits_as_tree(found.box):
+                found = Pattern.from_tree(editing.turned(found.tree, turn))
+                found = replace(found, box=self.region((x, y, *found.box[2:])))
+                self.plant(editing.overlaid(self.tree(), found.tree))
+                return
+            pattern = found.to_numpy()
+        cells = turn(grid(pattern))
         check_states(cells, self.states, self.rule)
         box = region_within((x, y, *cells.shape[::-1]), self._engine.room, (True, True))
         pieces = wrapped(box, self.dynamics.grid, self._engine.room[2:])
@@ -232,11 +263,17 @@ class Board(Automaton):
     def fill(self, state: int, region: Box | None = None) -> None:
         """Sets the world, or the region (x, y, width, height), to one state."""
         box, cell = (
-            array_region(self.region(region)),
-            np.uint8(whole_number("state", state, 0, 255)),
+            self.region(region),
+            np.full((1, 1), whole_number("state", state, 0, 255), np.uint8),
         )
         if box.area:
-            self.write(np.broadcast_to(cell, (box.height, box.width)), box.x, box.y)
+            check_states(cell, self.states, self.rule)
+        if not state and self.dynamics.grid.unbounded and box.area > SMALL_EDIT:
+            box = box.overlap(self.extent) or Region(0, 0, 0, 0)
+        if self._edits_as_tree(box):
+            self.plant(editing.filled(self.tree(), box, state))
+        elif box.area:
+            self._engine.write(array_region(box), np.broadcast_to(cell, (box.height, box.width)))
 
     def region(self, region: Box | None) -> Region:
         """Checks (x, y, width, height) against the world's bounded sides. None is its extent."""
@@ -361,6 +398,6 @@ class Board(Automaton):
 
     def __repr__(self) -> str:
         return (
-            f"<gpuca.{type(self).__name__} {self.width}x{self.height}, {self.rule}, "
-            f"{self.boundary} edges, generation {self.generation}>"
+            f"<gpuca.{type(self).__name__} {self.extent.dimensions}, {self.rule}, "
+            f"{self.boundary} edges, generation {short(self.generation)}>"
         )

@@ -50,7 +50,7 @@ def world_of(
             else " where its file places it"
         )
         raise ValueError(
-            f"the pattern, of {box.width}x{box.height} cells, does not fit a grid of "
+            f"the pattern, of {box.dimensions} cells, does not fit a grid of "
             f"{size[0]}x{size[1]}{where}: give a larger size"
         )
 
@@ -64,7 +64,11 @@ def world_of(
     inverted = not grid.unbounded and dynamics.background(pattern.generation)
     if inverted:
         world.fill(1)
-    world.reserve(box)
+    if grid != INFINITE or not pattern.suits_tree:
+        world.reserve(box)
+    if grid == INFINITE and (pattern.suits_tree or world.engine == "hashlife"):
+        world.plant(replace(pattern, box=box).tree)
+        return world
     for x, y, cells in pattern.slices():
         world.write(cells ^ 1 if inverted else cells, box.x + x, box.y + y)
     return world

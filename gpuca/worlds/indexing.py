@@ -69,6 +69,11 @@ class Selection:
         """Of the last two axes."""
         return Region(self.spans[-1].start, self.spans[-2].start, self.shape[-1], self.shape[-2])
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it picks all of its box."""
+        return all(map(takes_all, self.key))
+
     def blank(self, dtype: type = np.uint8) -> NDArray[Any]:
         what = f"the box of {' x '.join(map(short, self.shape))} round those cells"
         check_memory(math.prod(self.shape), what, "take them in parts")
@@ -81,18 +86,23 @@ class Selection:
 
     def spread(self, value: ArrayLike, rule: Rule) -> tuple[Numbers, NDArray[np.bool_] | None]:
         """The box with a value assigned, and a mask of the cells that took it, unless all did."""
-        array = numbers(value)
-        if array.ndim and array.size:
-            check_states(array, rule.states, rule.name)
-        elif array.size and array.item() not in rule.states:
-            raise ValueError(f"{rule.name} has only the states {listed(rule.states)}, not {array}")
-        if all(map(takes_all, self.key)):  # it may be too large for an array of its own
+        array = states_in(value, rule)
+        if self.is_whole:  # it may be too large for an array of its own
             shape = np.broadcast_to(0, self.shape)[self.key].shape
             if array.shape in (shape, ()):
                 return np.broadcast_to(array, shape).reshape(self.shape), None
         cells, mask = self.blank(), self.blank(bool)
         cells[self.key], mask[self.key] = array, True
         return cells, mask
+
+
+def states_in(value: ArrayLike, rule: Rule) -> Numbers:
+    array = numbers(value)
+    if array.ndim and array.size:
+        check_states(array, rule.states, rule.name)
+    elif array.size and array.item() not in rule.states:
+        raise ValueError(f"{rule.name} has only the states {listed(rule.states)}, not {array}")
+    return array
 
 
 def takes_all(index: object) -> bool:

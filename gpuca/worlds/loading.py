@@ -29,7 +29,7 @@ from gpuca.formats.pictures.png import read_png
 from gpuca.formats.sand.tables import TableChoice, built_in, find_table
 from gpuca.formats.snapshot import SnapshotReader, digest
 from gpuca.gl.discovery import DeviceChoice, find_seat, seat_in
-from gpuca.rules.families import parse_rule
+from gpuca.rules.families import parse_rule, spelled
 from gpuca.rules.sand.materials import KINDS
 from gpuca.rules.sand.rule import SandRule
 from gpuca.worlds.batch import Batch
@@ -37,7 +37,8 @@ from gpuca.worlds.from_pattern import world_of
 from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.sand import Sand
 from gpuca.worlds.scenes import SCENES, Request, find_scene
-from gpuca.worlds.settings import RuleChoice, find_rule, read_rule, spelled
+from gpuca.worlds.settings import RuleChoice, find_rule, read_rule
+from gpuca.worlds.vastness import checksum_if_any
 from gpuca.worlds.world import World
 
 Options = dict[str, Any]
@@ -202,12 +203,17 @@ def load_snapshot(
         reader = SnapshotReader(file, str(source))
         header = reader.header
         kind = kind_for(header.dynamics.rule)
+        state = header.dynamics, header.generation, device, path
+        if header.tree:
+            world = kind.from_tree(reader.tree(), *state)
+            world.notes = header.notes
+            return world
         # An empty unbounded world still needs some storage.
         extent = Region(*header.origin, header.width or 1, header.height or 1)
         chunks = reader.chunks(find_seat(device).team.share(header.height))
-        world = kind.from_packed(chunks, extent, header.dynamics, header.generation, device, path)
+        world = kind.from_packed(chunks, extent, *state)
         world.notes = header.notes
-    if world.checksum() != header.checksum:
+    if checksum_if_any(world) not in (header.checksum, None):  # the zip has its own check too
         raise reader.damaged("the cells do not match their checksum")
     if world.width * world.height - world.counts()[0] != world.population:
         raise reader.damaged("it has states that its rule lacks")

@@ -1,5 +1,7 @@
 """Writes a world as it is now: a picture, an array, a pattern or a snapshot."""
 
+import os
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import partial
@@ -8,16 +10,19 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.errors import TooLargeError
+from gpuca.base.arguments import MAX_GENERATION
+from gpuca.base.errors import TooLargeError, too_large_for
 from gpuca.base.files import FileName, ending, replacing
 from gpuca.base.geometry import Box, Region, array_region
 from gpuca.base.packing import pack
+from gpuca.cluster.team import Team
 from gpuca.formats.npy import write_npy
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.writing import (
     WRITERS,
     check_fits,
     check_lossless,
+    check_pattern,
     format_of,
     write_pattern,
 )
@@ -25,11 +30,19 @@ from gpuca.formats.pictures.label import Label
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import middle_colours
 from gpuca.formats.pictures.png import write_png
-from gpuca.formats.snapshot import Header, chunk_rows_for, spans, write_snapshot
+from gpuca.formats.snapshot import (
+    Header,
+    chunk_rows_for,
+    spans,
+    write_snapshot,
+    write_tree_snapshot,
+)
+from gpuca.quadtrees.editing import cropped
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import PLANE, top_left
 from gpuca.worlds.board import Board
+from gpuca.worlds.vastness import SMALL_AREA, is_vast, reads_best_as_tree
 
 ENDINGS = (".png", ".npy", ".npz", *WRITERS)
 SLICE_CELLS = 1 << 20
@@ -56,15 +69,28 @@ def check(world: Board, path: FileName, look: Look) -> None:
     if not can_save(path):
         raise ValueError(f"{path}: a world is saved as {', '.join(ENDINGS)}")
     if ending(path) == ".png":
-        try:
+        with too_large_for(path):
             world.view(look)
-        except TooLargeError as error:
-            raise TooLargeError(f"{path}: {error}") from None
+    elif ending(path) == ".npy":
+        with too_large_for(path):
+            check_disk_room(path, array_region(world.region(look.region)), world.team)
     elif format_of(path) in WRITERS:
         check_lossless(path, world.dynamics.rule, world.notes)
-        box = world.bounding_box()
-        if box := box and box.overlap(world.region(look.region)):
+        if reads_best_as_tree(world):
+            check_pattern(path, pattern_of(world, look.region))
+        elif box := (box := world.bounding_box()) and box.overlap(world.region(look.region)):
             check_fits(path, box)
+
+
+def check_disk_room(path: FileName, array: Region, team: Team) -> None:
+    folder = os.path.dirname(os.path.realpath(path))
+    with team.together():
+        free = shutil.disk_usage(folder).free if team.leads and os.path.isdir(folder) else 0
+        if 0 < free < array.area > SMALL_AREA:  # some file systems do not know, and say 0
+            raise TooLargeError(
+                f"an array of {array.dimensions} needs {array.area / 2**30:,.1f} GiB, and the "
+                f"disk has {free / 2**30:,.1f} GiB free: give a region, or use .npz"
+            )
 
 
 def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = None) -> None:
@@ -75,13 +101,14 @@ def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = 
     if ending(path) == ".png":
         write = partial(write_png, rgb=picture_of(world, look), label=label_of(world, look).text())
     elif ending(path) == ".npy":
-        region = array_region(world.region(look.region))
+        region = world.region(look.region)
         parts = map(world.to_numpy, region.strips(SLICE_CELLS))
         write = partial(write_npy, width=region.width, height=region.height, rows=parts)
+    elif ending(path) == ".npz" and (is_vast(world) or world.generation > MAX_GENERATION):
+        header, tree = header_of(world, "", run), world.tree().compact()
+        write = partial(write_tree_snapshot, header=header, tree=tree)
     elif ending(path) == ".npz":
-        x, y, width, height = world.extent
-        state = world.generation, world.dynamics, world.checksum(), (x, y), world.notes
-        header = Header(width, height, *state, run)
+        header = header_of(world, world.checksum(), run)
         parts = (world.read_packed(*span, False) for span in spans(header, chunk_rows_for(header)))
         write = partial(write_snapshot, header=header, chunks=parts)
     else:
@@ -96,6 +123,13 @@ def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = 
             hand_over(world, parts)
             raise
         hand_over(world, parts)
+
+
+def header_of(world: Board, checksum: str, run: dict[str, Any] | None) -> Header:
+    x, y, width, height = world.extent
+    return Header(
+        width, height, world.generation, world.dynamics, checksum, (x, y), world.notes, run
+    )
 
 
 def hand_over(world: Board, parts: Iterator[object]) -> None:
@@ -127,8 +161,19 @@ def slices(world: Board, cells: int) -> list[range]:
 
 def pattern_of(world: Board, region: Box | None = None) -> Pattern:
     """The cells, or a region's, that differ from the background, in Golly's coordinates."""
-    grid, planes, (x, y, width, height) = world.dynamics.grid, world.dynamics.planes, world.extent
-    size = 0 if grid.open[0] else width, 0 if grid.open[1] else height
+    grid = world.dynamics.grid
+    size = 0 if grid.open[0] else world.width, 0 if grid.open[1] else world.height
+    spec = RuleSpec(world.dynamics.rule, grid, size)
+    return live_cells(world, region).placed(
+        *top_left(size), spec=spec, generation=world.generation, notes=world.notes
+    )
+
+
+def live_cells(world: Board, region: Box | None) -> Pattern:
+    if reads_best_as_tree(world):
+        tree = world.tree()
+        return Pattern.from_tree(tree if region is None else cropped(tree, world.region(region)))
+    grid, planes, (x, y, width, _) = world.dynamics.grid, world.dynamics.planes, world.extent
     if region is None:
         cells = SLICE_CELLS * max(1, min(64, world.extent.area // max(1, 32 * world.population)))
         chunks = (
@@ -141,8 +186,4 @@ def pattern_of(world: Board, region: Box | None = None) -> Pattern:
         )
     inverted = world.background and not grid.unbounded
     background = pack(np.full((1, width), inverted, np.uint8), planes)
-    pattern = Pattern.from_packed(((top, packed ^ background) for top, packed in chunks), x, y)
-    spec = RuleSpec(world.dynamics.rule, grid, size)
-    return pattern.placed(
-        *top_left(size), spec=spec, generation=world.generation, notes=world.notes
-    )
+    return Pattern.from_packed(((top, packed ^ background) for top, packed in chunks), x, y)

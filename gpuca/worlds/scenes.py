@@ -14,13 +14,13 @@ from gpuca.formats.contents import Content, Readable
 from gpuca.formats.sand.blueprints import read_scene
 from gpuca.formats.sand.tables import DATA, TableChoice
 from gpuca.gl.discovery import DeviceChoice
-from gpuca.rules.families import bare
+from gpuca.rules.families import bare, spelled
 from gpuca.rules.randomness import Purpose, keys, random_words
 from gpuca.worlds.building import build
 from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.rule_files import WOLFRAM
 from gpuca.worlds.saving import SLICE_CELLS
-from gpuca.worlds.settings import RuleChoice, find_rule, spelled
+from gpuca.worlds.settings import RuleChoice, find_rule
 from gpuca.worlds.world import Blank, World
 
 

@@ -11,7 +11,7 @@ from gpuca.base.files import FileName
 from gpuca.base.geometry import Size
 from gpuca.formats.tabled.finding import given_rule
 from gpuca.rules.dynamics import Dynamics
-from gpuca.rules.families import RuleSpec
+from gpuca.rules.families import RuleSpec, spelled
 from gpuca.rules.grids import Grid
 from gpuca.rules.rule import Rule
 from gpuca.worlds.own_rules import NumpyRule
@@ -52,10 +52,6 @@ def dynamics_for(
     if boundary not in (None, edges.name):
         raise ValueError(f"the rule {spelled(spec)} has {edges.name} edges, and not {boundary}")
     return Dynamics(spec.rule, edges, checked_seed(seed)), spec.size
-
-
-def spelled(spec: RuleSpec) -> str:
-    return spec.rule.name + (spec.grid.suffix(*spec.size) if spec.grid else "")
 
 
 def is_list(value: object) -> bool:

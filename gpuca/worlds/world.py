@@ -20,12 +20,14 @@ from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.formats.text import decoded
 from gpuca.gl.discovery import DeviceChoice
+from gpuca.quadtrees.editing import combined
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds import diagrams, recording, saving
 from gpuca.worlds.batch import AXES, Batch, Kind, check_not_picture, starts
 from gpuca.worlds.board import Board
 from gpuca.worlds.settings import RuleChoice, SeedChoice, dynamics_for, find_rule, is_list
 from gpuca.worlds.stability import LONGEST_PERIOD, RepeatSearch, Search
+from gpuca.worlds.vastness import reads_best_as_tree
 
 Settings = ParamSpec("Settings")
 
@@ -129,12 +131,15 @@ class World(Board):
         dynamics, (x, y, width, height) = replace(self.dynamics, rule=plain.rule), self.extent
         inverted = not dynamics.grid.unbounded and dynamics.background(self.generation)
         states = np.array(plain.states, np.uint8) ^ np.uint8(inverted)
-        chunks = (
-            (strip.y - y, pack(states[self.to_numpy(strip)], dynamics.planes))
-            for strip in self.extent.strips(saving.SLICE_CELLS)
-        )
-        extent = Region(x, y, width or 1, height or 1)
-        world = self.from_packed(chunks, extent, dynamics, self.generation, self.seat, self.path)
+        state = dynamics, self.generation, self.seat, self.path
+        if reads_best_as_tree(self):
+            world = self.from_tree(combined(states.__getitem__, self.tree()), *state)
+        else:
+            chunks = (
+                (strip.y - y, pack(states[self.to_numpy(strip)], dynamics.planes))
+                for strip in self.extent.strips(saving.SLICE_CELLS)
+            )
+            world = self.from_packed(chunks, Region(x, y, width or 1, height or 1), *state)
         world.notes = self.notes
         return world
 
@@ -170,7 +175,7 @@ class World(Board):
         palette: PaletteChoice = None,
         grid: bool = False,
     ) -> None:
-        """Writes a snapshot (.npz), an array (.npy), a pattern (.rle, .cells, .lif) or a .png.
+        """Writes a snapshot (.npz), an array (.npy), a pattern (.rle, .mc, .cells, .lif) or a PNG.
 
         A picture takes `render`'s options, and an array or a pattern takes a region.
         """

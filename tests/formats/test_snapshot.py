@@ -92,7 +92,7 @@ def test_a_cut_or_a_flipped_bit_never_gives_another_world(scene):
     ("change", "message"),
     [
         (lambda header, members: header.update(generation=5), "digest"),
-        (lambda header, members: header.update(version=3), "upgrade gpuca"),
+        (lambda header, members: header.update(version=4), "upgrade gpuca"),
         (lambda header, members: members["rows_0000000"].fill(1), "checksum"),
         (lambda header, members: members["rows_0000000"].fill(2**31), "past the width"),
         (lambda header, members: members.pop("rows_0000000"), "rows_0000000"),

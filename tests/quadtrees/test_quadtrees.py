@@ -57,7 +57,9 @@ def test_trees_of_the_same_cells_are_the_same_once_compact():
     _, tree = painted(0, (-40, 9))
     whole = regions.aligned(tree.box)
     chunks = (regions.read_packed(tree, strip, 3) for strip in whole.strips(32 * whole.width))
-    ours, theirs = tree.compact(), regions.from_packed(whole, chunks).holding(tree.square).compact()
+    ours, theirs = tree.compact(), regions.from_packed(whole, chunks)
+    theirs = theirs.holding(Region(2**70, 0, 1, 1)).compact()
+    assert ours.digest == theirs.digest != painted(0, (-40, 10))[1].compact().digest
     assert np.array_equal(ours.leaves, theirs.leaves) and ours.bytes < tree.bytes
     assert all(map(np.array_equal, ours.levels, theirs.levels))
 

@@ -61,7 +61,7 @@ def test_on_the_unbounded_plane_an_index_is_a_coordinate():
     with pytest.raises(TypeError, match="not iterable"):
         list(world)
     with pytest.raises(ValueError, match="a side"):
-        world[: 10**12, 0] = 1
+        world[: 10**12 : 2, 0] = 1
 
 
 def test_a_tube_counts_from_the_end_only_on_its_bounded_side():

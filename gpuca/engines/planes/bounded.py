@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.arguments import MAX_GENERATION, Numbers
+from gpuca.base.arguments import MAX_GENERATION, Numbers, short
 from gpuca.base.errors import TooLargeError
 from gpuca.base.geometry import Region, Size, View
 from gpuca.base.interrupts import uninterrupted
@@ -30,6 +30,14 @@ class Storage(NamedTuple):
 
     stepper: Stepper
     region: Region
+
+
+def check_generation(generation: int) -> None:
+    if generation > MAX_GENERATION:
+        raise TooLargeError(
+            f"generation {short(generation)} is past the GPU's last, {MAX_GENERATION}: only "
+            "HashLife goes further, so name no size, device, path or engine"
+        )
 
 
 class BoundedPlanes:
@@ -59,8 +67,7 @@ class BoundedPlanes:
         self._storage = self._allocate(region, generation)
 
     def _allocate(self, region: Region, generation: int) -> Storage:
-        if generation > MAX_GENERATION:
-            raise TooLargeError(f"the GPU counts generations only up to {MAX_GENERATION}")
+        check_generation(generation)
         planes = Planes(self.device, layout_for(self.dynamics, region[2:], self._sheet), self.team)
         planes.set_generation(generation)
         return Storage(Stepper(planes, self.dynamics, self.path), region)

@@ -9,7 +9,7 @@ from gpuca.base.geometry import MAX_SIDE, Region
 from gpuca.base.interrupts import uninterrupted
 from gpuca.base.packing import Packed
 from gpuca.engines.planes import measuring, transfer
-from gpuca.engines.planes.bounded import BoundedPlanes, Storage
+from gpuca.engines.planes.bounded import BoundedPlanes, Storage, check_generation
 from gpuca.engines.planes.layout import Layout
 from gpuca.engines.planes.storage import Clock, Planes
 from gpuca.engines.protocol import Watch
@@ -151,6 +151,7 @@ class UnboundedPlanes(BoundedPlanes):
         self._storage = storage
 
     def _room_for(self, region: Region, generation: int) -> Storage:
+        check_generation(generation)
         try:
             if max(region.width, region.height) > MAX_SIDE:
                 size = f"{short(region.width)}x{short(region.height)}"

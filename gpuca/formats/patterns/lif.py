@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from gpuca.base.errors import TooLargeError
 from gpuca.formats.patterns.cells import UNEVEN
 from gpuca.formats.patterns.matrix import TWO_COLUMNS
@@ -12,6 +10,7 @@ from gpuca.formats.patterns.metadata import Heading, note_lines
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.text import MAX_CELLS, MAX_LINES, Text
 from gpuca.formats.text import encoded, plain
+from gpuca.quadtrees.runs import through
 
 VERSION = r"(?i:#\s*+Life\s*+1\.0)"
 POINT = re.compile(r"([-+]?\d{1,18})[\s,]++([-+]?\d{1,18})")
@@ -73,11 +72,12 @@ def read_lif(text: Text) -> Pattern:
 
 
 def write_lif(pattern: Pattern) -> Iterator[bytes]:
-    box, (ys, xs, lengths, _) = pattern.box, pattern.runs
-    if lengths.sum() > MAX_LINES // 2 or max(map(abs, (*box[:2], box.right, box.bottom))) >= 10**18:
+    box = pattern.box
+    furthest = max(map(abs, (*box[:2], box.right, box.bottom)))
+    if pattern.population > MAX_LINES // 2 or furthest >= 10**18:
         raise TooLargeError("this pattern is too large or too far out for Life 1.06: use .rle")
+    ys, xs, lengths, _ = pattern.runs
     notes = note_lines(pattern.notes, "#D Name: ", "#D Author: ", "#D ", implies_life=True)
     yield encoded(["#Life 1.06", *notes])
-    along = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-    points = zip((xs.repeat(lengths) + along).tolist(), ys.repeat(lengths).tolist(), strict=True)
+    points = zip(through(xs, lengths).tolist(), ys.repeat(lengths).tolist(), strict=True)
     yield encoded(f"{box.x + x} {box.y + y}" for x, y in points)

@@ -1,109 +1,91 @@
-"""Golly's macrocell quadtrees. A tiny one can be astronomic, so each is measured first."""
+"""Golly's macrocell files, which list the nodes of a quadtree from the leaves up.
+
+    .*$..*$***$      node 1: a drawing of 8x8 cells, which is of level 3
+    4 0 0 0 1        node 2: its level, and its four parts in reading order, where 0 is empty
+
+A node of level n is 2^n cells across, and the parts of one of level 1 are states.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.errors import TooLargeError
-from gpuca.formats.patterns.metadata import Heading, rule_tagged, tagged
-from gpuca.formats.patterns.pattern import MAX_RUNS, Pattern, check_spread, runs_through
-from gpuca.formats.patterns.text import Text
+from gpuca.base.geometry import Region
+from gpuca.base.memory import check_memory
+from gpuca.formats.patterns.attachments import as_comments
+from gpuca.formats.patterns.metadata import Heading, note_lines, rule_tagged, tagged
+from gpuca.formats.patterns.pattern import Pattern
+from gpuca.formats.patterns.text import MAX_LINES, Text, tidied
+from gpuca.formats.text import decoded, encoded
+from gpuca.quadtrees import regions
+from gpuca.quadtrees.tree import CENTRE, HIGHEST_LEVEL, LEAF_SIDE, Quadtree, appended, joined
+from gpuca.rules.families import spelled
 
-MAX_CELLS, MAX_LEVEL, MAX_NODES = MAX_RUNS, 500, 1 << 20
-STRIPE_LEVEL = 7
-LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
-BRANCH = re.compile(r"(\d{1,3})" + r"\s+(\d{1,9})" * 4)
-
-
-class Node(NamedTuple):
-    level: int
-    population: int
-    box: tuple[int, int, int, int]
-    """Left, top, right and bottom of its live cells, within its square."""
-    parts: list[tuple[int, int, int]]
-    """(x, y, part) from the box's corner. A part is a node's number, or minus a cell's state."""
-
-
-EMPTY = Node(0, 0, (0, 0, 0, 0), [])
-CELL = Node(0, 1, (0, 0, 1, 1), [])
+DRAWN_LEVEL, LEAF_LEVEL = 3, LEAF_SIDE.bit_length() - 1
+NODE = rb"(?:\d{1,3}+(?:[ \t]++\d{1,9}+){4}|(?:[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$?+)"
+NODE_LINES = re.compile(rb"(?:[ \t]*+%b[ \t]*+\n)*+" % NODE)
+"""Blank lines too."""
+AT_ONCE = 1 << 16
+"""Nodes that are written."""
 
 
-def node_of(level: int, placed: list[tuple[int, int, int]], nodes: list[Node]) -> Node:
-    boxes, population = [], 0
-    for x, y, part in placed:
-        inner = CELL if part < 0 else nodes[part]
-        if inner.population:
-            left, top, right, bottom = inner.box
-            boxes.append((x + left, y + top, x + right, y + bottom, part))
-            population += inner.population
-    if not boxes:
-        return EMPTY._replace(level=level)
-    lefts, tops, rights, bottoms, _ = zip(*boxes, strict=True)
-    box = min(lefts), min(tops), max(rights), max(bottoms)
-    # No node is larger than the root, so the first that is too large settles the matter.
-    check_spread(box[2] - box[0], box[3] - box[1])
-    if population > MAX_CELLS:
-        raise TooLargeError(f"a macrocell pattern can have at most {MAX_CELLS:,} live cells")
-    return Node(
-        level, population, box, [(x - box[0], y - box[1], part) for x, y, _, _, part in boxes]
-    )
+class Listing(NamedTuple):
+    """A file's nodes by their numbers. Number 0 stands for all the empty ones."""
+
+    lines: NDArray[np.intp]
+    levels: NDArray[np.int32]
+    parts: NDArray[np.int32]
+    """(nodes, 2, 2), with zeros for a drawing."""
+    is_drawn: NDArray[np.bool_]
+    drawings: NDArray[np.uint8]
+    """(drawn nodes, 8, 8)."""
 
 
 def read_macrocell(text: Text) -> Pattern:
-    heading, nodes = Heading(text), [EMPTY]
-    unused: set[int] = set()
-    state_lines: dict[int, int] = {}
-    if text.data.count(b"\n") > MAX_NODES:
-        raise TooLargeError(f"a macrocell pattern can have at most {MAX_NODES:,} lines")
-    for number, line in text.lines():
-        line = line.lstrip()
-        if line.startswith("[M2]") and len(nodes) > 1:
-            raise text.second_pattern(number)
-        if not line or line.startswith("[M2]"):
-            continue
-        if line.startswith("#"):
-            read_comment(heading, line, number)
-            continue
-        if LEAF.fullmatch(line):
-            rows = enumerate(line.split("$"))
-            cells = [(x, y, -1) for y, row in rows for x, cell in enumerate(row) if cell == "*"]
-            nodes.append(node_of(3, cells, nodes))
-        elif branch := BRANCH.fullmatch(line):
-            level, *parts = map(int, branch.groups())
-            if level == 1:
-                state_lines.setdefault(max(parts), number)
-                parts = [-state for state in parts]
-            elif not 1 < level <= MAX_LEVEL:
-                raise text.error(number, f"a node's level must be from 1 to {MAX_LEVEL}")
-            elif any(
-                part >= len(nodes) or (part and nodes[part].level != level - 1) for part in parts
-            ):
-                raise text.error(number, "a node must be made of earlier nodes of the level below")
-            unused.difference_update(parts)
-            half = 1 << level - 1
-            placed = [(i % 2 * half, i // 2 * half, part) for i, part in enumerate(parts)]
-            nodes.append(node_of(level, placed, nodes))
-        else:
-            raise text.error(number, f"{line[:30]!r} is not a macrocell node")
-        unused.add(len(nodes) - 1)
-
-    root, spec = nodes[-1], heading.spec()
-    for state, number in state_lines.items():
-        if state >= len(spec.rule.states):
-            raise text.lacking_state(number, state, state, spec.rule)
+    if text.data.count(b"\n") > MAX_LINES:
+        raise TooLargeError(f"a macrocell pattern can have at most {MAX_LINES:,} lines")
+    heading = Heading(text)
+    nodes = listing_of(node_lines(heading), text.first_line)
+    check_parts(nodes, text)
+    spec, states = heading.spec(), nodes.parts.max(axis=(1, 2)) * (nodes.levels == 1)
+    for node in np.flatnonzero(states >= len(spec.rule.states))[:1]:
+        raise text.lacking_state(nodes.lines[node], states[node], states[node], spec.rule)
     # Any node can pass for the root, but only the true one has all the others in it.
-    if len(unused) > 1:
+    uses = np.bincount(nodes.parts[nodes.levels > 1].ravel(), minlength=len(states))
+    if not uses[1:-1].all():
         raise text.error(
             text.last_line, "the pattern is cut off: its last node does not hold all the others"
         )
-    half = 1 << root.level >> 1
-    corner = root.box[0] - half, root.box[1] - half + 1
-    return Pattern.from_runs(stripes(nodes)).placed(
-        *corner, spec=spec, generation=heading.generation(), notes=heading.notes()
+    return Pattern.from_tree(tree_of(nodes)).placed(
+        0, 0, spec=spec, generation=heading.generation(), notes=heading.notes()
     )
+
+
+def node_lines(heading: Heading) -> bytes:
+    """Takes in the other lines, and leaves blank ones in their place."""
+    text, kept, has_nodes = heading.text, [], False
+    data, start, number = text.data + b"\n", 0, text.first_line
+    while stretch := NODE_LINES.match(data, start):
+        kept.append(stretch[0])
+        if stretch.end() == len(data):
+            break
+        has_nodes, number = has_nodes or bool(kept[-1].strip()), number + kept[-1].count(b"\n")
+        start = data.index(b"\n", stretch.end()) + 1
+        line = tidied(decoded(data[stretch.end() : start])).lstrip()
+        if line.startswith("[M2]") and has_nodes:
+            raise text.second_pattern(number)
+        if line.startswith("#"):
+            read_comment(heading, line, number)
+        node = encoded(["" if line.startswith(("#", "[M2]")) else " ".join(line.split())])
+        if not NODE_LINES.fullmatch(node):
+            raise text.error(number, f"{line[:30]!r} is not a macrocell node")
+        kept.append(node)
+        has_nodes, number = has_nodes or bool(node.strip()), number + 1
+    return b"".join(kept)
 
 
 def read_comment(heading: Heading, line: str, number: int) -> None:
@@ -117,35 +99,108 @@ def read_comment(heading: Heading, line: str, number: int) -> None:
         heading.comment(*tagged(line[1:]), number)
 
 
-def stripes(nodes: list[Node]) -> Iterator[NDArray[np.int32]]:
-    """Runs from the top down. Only a row of small nodes is turned into cells at a time."""
-    sizes = np.array([len(node.parts) for node in nodes])
-    firsts = sizes.cumsum() - sizes
-    table = np.array([part for node in nodes for part in node.parts], np.int32).reshape(-1, 3).T
+def listing_of(data: bytes, first_line: int) -> Listing:
+    """From lines that are each a node, or blank."""
+    check_memory(24 * len(data), "reading it")
+    letters = np.frombuffer(b"\n" + data.translate(None, b" \t"), np.uint8)
+    initials = letters[1:][letters[:-1] == ord("\n")]
+    lines = np.flatnonzero(initials != ord("\n"))
+    is_drawn = np.append(False, initials[lines] < ord("0"))
+    rows = np.zeros((len(is_drawn), 5), np.int32)
+    rows[is_drawn, 0] = DRAWN_LEVEL
+    if numbers := data.translate(None, b".*$").strip():
+        rows[1:][~is_drawn[1:]] = np.fromstring(numbers, np.int32, sep=" ").reshape(-1, 5)
+    drawings = drawings_in(data.translate(None, b" \t0123456789").split())
+    parts = rows[:, 1:].reshape(-1, 2, 2)
+    return Listing(np.append(0, first_line + lines), rows[:, 0], parts, is_drawn, drawings)
 
-    def parts_of(placed: NDArray[np.int32]) -> NDArray[np.int32]:
-        """(3, count): x, y and part."""
-        counts = sizes[placed[2]]
-        rows = np.arange(counts.sum()) + (firsts[placed[2]] - counts.cumsum() + counts).repeat(
-            counts
+
+def drawings_in(lines: list[bytes]) -> NDArray[np.uint8]:
+    letters = np.frombuffer(b"\n".join([*lines, b" " * 8]), np.uint8)
+    ends = np.flatnonzero((letters == ord("$")) | (letters == ord("\n")))
+    starts = np.append(0, ends + 1)[:-1]
+    is_last = letters[ends] == ord("\n")
+    drawing = is_last.cumsum() - is_last
+    row = np.arange(len(ends)) - np.append(0, np.flatnonzero(is_last) + 1)[drawing]
+    stars = np.lib.stride_tricks.sliding_window_view(letters == ord("*"), 8)[starts]
+    cells = np.zeros((len(lines), 9, 8), np.uint8)  # nothing follows an eighth $
+    cells[drawing, row] = stars & (np.arange(8) < (ends - starts)[:, None])
+    return cells[:, :8]
+
+
+def check_parts(nodes: Listing, text: Text) -> None:
+    numbers, levels = np.arange(len(nodes.levels))[:, None, None], nodes.levels
+    below = levels.take(nodes.parts, mode="clip") + 1 == levels[:, None, None]
+    sound = (nodes.parts == 0) | ((nodes.parts < numbers) & below)
+    in_range = (levels >= 1) & (levels <= HIGHEST_LEVEL)
+    for node in 1 + np.flatnonzero(~(in_range & ((levels == 1) | sound.all(axis=(1, 2))))[1:])[:1]:
+        raise text.error(
+            nodes.lines[node],
+            "a node must be made of earlier nodes of the level below"
+            if in_range[node]
+            else f"a node's level must be from 1 to {HIGHEST_LEVEL}",
         )
-        parts: NDArray[np.int32] = table.take(rows, axis=1)
-        parts[:2] += placed[:2].repeat(counts, axis=1)
-        return parts
 
-    root = nodes[-1]
-    if not root.population:
-        return
-    placed = np.array([[0], [0], [len(nodes) - 1]], np.int32)
-    for _ in range(root.level - STRIPE_LEVEL):
-        placed = parts_of(placed)
-    rows = (placed[1] + root.box[1] % (1 << STRIPE_LEVEL)) >> STRIPE_LEVEL
-    order = np.argsort(rows)
-    for stripe in np.split(placed[:, order], np.flatnonzero(np.diff(rows[order])) + 1, axis=1):
-        cells = []
-        while stripe.size:
-            stripe = parts_of(stripe)
-            cells.append(stripe.compress(stripe[2] < 0, axis=1))
-            stripe = stripe.compress(stripe[2] >= 0, axis=1)
-        xs, ys, states = np.concatenate(cells, axis=1)
-        yield runs_through(xs, ys, -states)
+
+def tree_of(nodes: Listing) -> Quadtree:
+    """The nodes of the lowest levels become cells."""
+    top, order = int(nodes.levels[-1]), np.argsort(nodes.levels, kind="stable")
+    by_level = np.split(order, np.searchsorted(nodes.levels[order], range(1, top + 1)))
+    numbers = np.zeros(len(order), np.int32)
+    layers: list[NDArray[Any]] = [np.zeros((1, 1, 1), np.uint8)]
+    for level, these in enumerate(by_level[1:], 1):
+        parts = nodes.parts[these]
+        squares = numbers[parts] if level > 1 else parts.astype(np.uint8)
+        if 1 < level <= LEAF_LEVEL:
+            squares = joined(layers[-1][squares])
+        if level == DRAWN_LEVEL:
+            squares[nodes.is_drawn[these]] = nodes.drawings
+        layer, numbers[these] = appended(np.zeros((1, *squares.shape[1:]), squares.dtype), squares)
+        layers.append(layer)
+    if top > LEAF_LEVEL:
+        return Quadtree(layers[LEAF_LEVEL], tuple(layers[LEAF_LEVEL + 1 :]))
+    side = 1 << top
+    square = Region(CENTRE[0] - side // 2, CENTRE[1] - side // 2, side, side)
+    return regions.written(Quadtree.empty(), square, layers[-1][-1], None)
+
+
+def write_macrocell(pattern: Pattern) -> Iterator[bytes]:
+    rule = pattern.spec.rule
+    # Golly runs every rule file as one of many states, and then it reads no drawings.
+    drawn = len(rule.states) == 2 and not rule.attachment
+    lowest = DRAWN_LEVEL if drawn else 1
+    tree = pattern.tree.compact()
+    while tree.leaf_side > 1 << lowest:  # each halving is of fewer leaves for the one before
+        tree = tree.with_leaves(tree.leaf_side // 2).compact()
+    heading = encoded(
+        [
+            "[M2] (gpuca)",
+            f"#R {spelled(pattern.spec)}",
+            *[f"#G {pattern.generation}"] * (pattern.generation > 0),
+            *note_lines(pattern.notes, "#N ", "#O ", "#C "),
+            *[as_comments(rule.attachment)] * bool(rule.attachment),
+        ]
+    )
+    if heading.count(b"\n") + sum(map(len, tree.layers)) > MAX_LINES:
+        raise TooLargeError(f"a macrocell pattern can have at most {MAX_LINES:,} lines: use .npz")
+    yield heading
+    before = written = 0
+    for level, layer in enumerate(tree.layers, lowest):
+        for first in range(1, len(layer), AT_ONCE):
+            some = layer[first : first + AT_ONCE]
+            if drawn and level == lowest:
+                yield drawings_of(some)
+            else:
+                parts = np.where(some, before + some.astype(int), 0).ravel().tolist()
+                yield (b"%d %%d %%d %%d %%d\n" % level * len(some)) % tuple(parts)
+        before, written = written, written + len(layer) - 1
+
+
+def drawings_of(leaves: NDArray[np.uint8]) -> bytes:
+    """Each row stops after its last live cell, and each drawing after its last such row."""
+    letters = np.zeros((len(leaves), 9, 9), np.uint8)
+    wanted = np.maximum.accumulate(leaves[..., ::-1], axis=2)[..., ::-1]
+    letters[:, :8, :8] = wanted * np.frombuffer(b".*", np.uint8)[leaves]
+    letters[:, :8, 8] = ord("$") * np.maximum.accumulate(wanted[:, ::-1, 0], axis=1)[:, ::-1]
+    letters[:, 8, 0] = ord("\n")
+    return letters.tobytes().translate(None, b"\0")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from gpuca.base.arguments import MAX_GENERATION
+from gpuca.base.arguments import MAX_HASHED_GENERATION, short
 from gpuca.base.errors import GpucaError, TooLargeError
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.text import Text
@@ -88,8 +88,9 @@ class Heading:
     def generation(self) -> int:
         digits, line = self.settings.get("gen", ("0", 0))
         digits = digits.replace(",", "")
-        if not re.fullmatch(r"\d{1,20}", digits) or int(digits) > MAX_GENERATION:
-            raise self.text.error(line, f"the generation must be from 0 to {MAX_GENERATION}")
+        if not re.fullmatch(r"\d{1,200}", digits) or int(digits) > MAX_HASHED_GENERATION:
+            last = short(MAX_HASHED_GENERATION)
+            raise self.text.error(line, f"the generation must be from 0 to {last}")
         return int(digits)
 
     def spec(self) -> RuleSpec:

@@ -1,20 +1,28 @@
-"""A pattern: runs of live cells, and what a file says about them."""
+"""A pattern: its live cells, and what a file says about them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gpuca.base.arguments import short
 from gpuca.base.errors import TooLargeError
-from gpuca.base.geometry import MAX_SIDE, Region
+from gpuca.base.geometry import MAX_SIDE, Region, array_region
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed, unpack
+from gpuca.quadtrees import editing
+from gpuca.quadtrees import runs as listed
+from gpuca.quadtrees.runs import WIDEST, Runs
+from gpuca.quadtrees.tree import Quadtree
 from gpuca.rules.families import RuleSpec, parse_rule
 
 MAX_RUNS = 1 << 28
 SLICE_CELLS = 1 << 20
+SMALL_AREA, LIVE_CELL_WORK = 1 << 24, 64
+"""A live cell takes as long to put in a tree as that many cells of a box take to write."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +37,17 @@ class Notes:
 
 
 def check_spread(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE:
+    if max(width, height) > WIDEST:
         raise TooLargeError(
             f"the pattern is too spread out: it spans {width:.7g}x{height:.7g} cells, "
-            f"and the limit is {MAX_SIDE} a side"
+            f"and the limit is {WIDEST:,} a side"
         )
 
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    runs: NDArray[np.int32]
-    """(4, runs): row, first column, length and state, within `box` and in reading order."""
+    cells: Runs | Quadtree
+    """As they came. The other form is worked out if it is wanted."""
     box: Region
     """Round the live cells, in Golly's coordinates."""
     spec: RuleSpec = field(default_factory=lambda: parse_rule("Life"))
@@ -75,11 +83,53 @@ class Pattern:
             return cls.from_runs([])
         left, top = int(xs.min()), int(ys.min())
         check_spread(int(xs.max()) - left + 1, int(ys.max()) - top + 1)
-        return cls.from_runs([runs_through(xs - left, ys - top, states)], left, top)
+        _, order = np.unique((ys - top) << 32 | (xs - left), return_index=True)
+        cells = ys[order] - top, xs[order] - left, np.ones_like(order), states[order]
+        return cls.from_runs([listed.merged(*cells)], left, top)
 
     @classmethod
     def from_packed(cls, chunks: Iterable[tuple[int, Packed]], x: int, y: int) -> "Pattern":
         return cls.from_runs((runs_of(packed, top) for top, packed in chunks), x, y)
+
+    @classmethod
+    def from_tree(cls, tree: Quadtree) -> "Pattern":
+        return cls(tree, tree.box or Region(0, 0, 0, 0))
+
+    @cached_property
+    def runs(self) -> Runs:
+        """(4, runs): row, first column, length and state, within `box` and in reading order."""
+        if not isinstance(self.cells, Quadtree):
+            return self.cells
+        self.check_listable()
+        return self.from_runs(listed.runs_of(self.cells)).runs
+
+    @cached_property
+    def tree(self) -> Quadtree:
+        """With the cells at `box`."""
+        if not isinstance(self.cells, Quadtree):
+            return listed.tree_of(self.cells, self.box)
+        was = self.cells.box or self.box
+        return editing.moved(self.cells, self.box.x - was.x, self.box.y - was.y)
+
+    @property
+    def population(self) -> int:
+        cells = self.cells
+        return cells.population if isinstance(cells, Quadtree) else int(cells[2].sum())
+
+    @property
+    def suits_tree(self) -> bool:
+        """Whether its tree is quicker to get than its slices."""
+        if isinstance(self.cells, Quadtree) or max(self.box[2:]) > MAX_SIDE:
+            return True
+        return self.box.area > SMALL_AREA + LIVE_CELL_WORK * self.population
+
+    def check_listable(self) -> None:
+        """Raises what asking for its runs would."""
+        if isinstance(self.cells, Quadtree) and not listed.is_listable(self.cells):
+            raise TooLargeError(
+                f"{short(self.population)} live cells in {self.box.dimensions} are too many or too "
+                "far apart to list: they need a tree, as in .mc and .npz files, or a smaller region"
+            )
 
     def placed(self, dx: int, dy: int, **changes: Any) -> "Pattern":
         return replace(self, box=self.box.moved(dx, dy), **changes)
@@ -103,6 +153,7 @@ class Pattern:
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """The cells (height, width) of `box`."""
+        check_memory(array_region(self.box).area, f"an array of {self.box.dimensions}")
         cells = np.zeros((self.box.height, self.box.width), np.uint8)
         for x, y, part in self.slices():
             cells[y : y + part.shape[0], x : x + part.shape[1]] = part
@@ -123,12 +174,3 @@ def runs_of(packed: Packed, top: int) -> NDArray[np.int32]:
     return np.array(
         [top + rows[starts >> 5], xs, edges[live + 1] - starts, cells[starts]], np.int32
     )
-
-
-def runs_through(xs: NDArray[Any], ys: NDArray[Any], states: NDArray[Any]) -> NDArray[np.int32]:
-    """From cells in any order, at coordinates from 0 to MAX_SIDE."""
-    keys = np.sort(ys.astype(np.int64) << 32 | xs.astype(np.int64) << 8 | states)
-    keys = keys[np.diff(keys >> 8, prepend=-1) != 0]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1) != 1 << 8)
-    lengths, keys = np.diff(firsts, append=len(keys)), keys[firsts]
-    return np.array([keys >> 32, keys >> 8 & 0xFFFFFF, lengths, keys & 0xFF], np.int32)

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Sequence
 from typing import IO
 
-from gpuca.base.errors import FileFormatError, TooLargeError
+from gpuca.base.errors import FileFormatError, TooLargeError, too_large_for
 from gpuca.formats.patterns.attachments import detached
 from gpuca.formats.patterns.pasted import unwrapped
 from gpuca.formats.patterns.pattern import Pattern
@@ -22,7 +22,7 @@ def read_pattern(
     file: IO[bytes], name: str, override: RuleSpec | None = None, shelves: Sequence[Shelf] = ()
 ) -> Pattern:
     """`name` is for messages, `override` replaces the file's rule, and `shelves` may hold that."""
-    try:
+    with too_large_for(name):
         data, attachments = detached(with_line_feeds(content_of(file, name)), name)
         text = Text(data, name, override, (attachments, *shelves))
         if b"\0" in text.data[:1024]:
@@ -30,8 +30,6 @@ def read_pattern(
         text = unwrapped(text)
         if reader := reader_for(text.data):
             return reader(text)
-    except TooLargeError as error:
-        raise TooLargeError(f"{name}: {error}") from None
     if attachments.files and not text.data.strip():
         raise FileFormatError(f"{name} is a rule with no pattern: give it as the rule of one")
     raise unknown(text)

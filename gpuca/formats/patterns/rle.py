@@ -17,6 +17,7 @@ from gpuca.formats.patterns.metadata import (
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.text import Text, default_corner, tidied
 from gpuca.formats.text import decoded, encoded, plain
+from gpuca.rules.families import spelled
 
 LETTERS = runlength.alphabet(b"pqrstuvwxy", {b"b": 0, b"oz": 1})
 ALL_ALIVE = runlength.alphabet(b"pqrstuvwxy", {b".boz": 1})
@@ -126,7 +127,7 @@ def position_in(heading: Heading) -> tuple[int, int] | None:
     if "pos" not in heading.settings:
         return None
     value, line = heading.settings["pos"]
-    if not (position := re.fullmatch(r"([-+]?\d{1,30}) *+, *+([-+]?\d{1,30})", value)):
+    if not (position := re.fullmatch(r"([-+]?\d{1,186}) *+, *+([-+]?\d{1,186})", value)):
         raise heading.text.error(line, "a position is written Pos=X,Y")
     return int(position[1]), int(position[2])
 
@@ -185,13 +186,12 @@ def check_whole(code: Text, size: Size, box: Region, text: Text) -> None:
 
 def write_rle(pattern: Pattern) -> Iterator[bytes]:
     box, spec = pattern.box, pattern.spec
-    suffix = spec.grid.suffix(*spec.size) if spec.grid else ""
     yield encoded(
         [
             # Golly looks for this on the first line alone.
             f"#CXRLE Pos={box.x},{box.y}" + f" Gen={pattern.generation}" * (pattern.generation > 0),
             *note_lines(pattern.notes, "#N ", "#O ", "#C "),
-            f"x = {box.width}, y = {box.height}, rule = {spec.rule.name}{suffix}",
+            f"x = {box.width}, y = {box.height}, rule = {spelled(spec)}",
         ]
     )
     yield from runlength.encode(pattern.runs, two_states=len(spec.rule.states) == 2)

@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.errors import TooLargeError
-from gpuca.base.geometry import MAX_SIDE
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.text import Text
 from gpuca.formats.text import decoded
+from gpuca.quadtrees.runs import WIDEST
 from gpuca.rules.rule import Rule
 
 CHUNK = 1 << 16
 LINE = 60
 """A line ends after the item that passes this column, so within 70."""
 DIGIT, NEW_ROW, UNKNOWN, PREFIX = -1, -2, -3, 256
-FURTHEST = (1 << 31) - 1
 BLANKS = b" \t\n\f\v"
 
 
@@ -111,8 +110,8 @@ def decode(code: bytes, meanings: NDArray[np.int16], states: int) -> Iterator[ND
         per_row = np.diff(np.searchsorted(live, breaks), prepend=0, append=len(live))
         rights = ends[live] - row_starts.repeat(per_row)
         x, y = int(ends[-1] - row_starts[-1]), int(row_ys[-1])
-        if max(x, y, rights.max(initial=0)) > FURTHEST:
-            raise TooLargeError(f"the pattern is too spread out: the limit is {MAX_SIDE} a side")
+        if max(x, y, rights.max(initial=0)) > WIDEST:
+            raise TooLargeError(f"the pattern is too spread out: the limit is {WIDEST:,} a side")
         lengths = counts[live]
         yield np.array([row_ys.repeat(per_row), rights - lengths, lengths, items[live]], np.int32)
         start += used
@@ -122,7 +121,7 @@ def counts_before(chunk: NDArray[np.uint8], places: NDArray[np.intp]) -> NDArray
     digits = np.diff(places, prepend=-1) - 1
     if digits.max() > 10:
         raise TooLargeError(
-            f"a run has a count of {digits.max()} digits, and a side is at most {MAX_SIDE}"
+            f"a run has a count of {digits.max()} digits, and a side is at most {WIDEST:,}"
         )
     units = (chunk[places - 1] - np.uint8(ord("0"))) * (digits > 0) + (digits == 0)
     counts: NDArray[np.int64] = units.astype(np.int64)

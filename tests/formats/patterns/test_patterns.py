@@ -91,7 +91,7 @@ def test_rules_and_states(content, rule, states):
         (b"x = 3, y = 3\nbo$2", "line 2: the pattern is cut off"),
         (b"x = 3, y = 3\n", "no cells"),
         (b"#C\nx = 1, y = 1, rule = Cod\no!", "line 2: rule 'Cod' is not supported"),
-        (b"#CXRLE Gen=1" + b"0" * 30 + b"\n" + RLE, "line 1: the generation"),
+        (b"#CXRLE Gen=1" + b"0" * 155 + b"\n" + RLE, "line 1: the generation"),
         (b"!a\n.O\n.X\n", "line 3: 'X'"),
         (b"#Life 1.06\n1 2\n3\n", "line 3"),
         (b"[M2]\n4 0 0 0 1\n", "line 2: a node"),
@@ -110,13 +110,12 @@ def test_faulty_files_name_the_cause_and_the_line(content, message):
     "make",
     [
         lambda: b"999999999999o!",
-        lambda: b"9999999o!",
+        lambda: b"2147483648o!",
+        lambda: b"2000000o$" * 10**6 + b"!",
+        lambda: b"#Life 1.06\n-5 0\n2147483642 0",
         lambda: b"x=1,y=1\n" + b"9" * 10**6 + b"o!",
         lambda: b"x = 1, y = 1, rule = B3/S23:T2000000000,2000000000\no!",
-        lambda: (
-            b"[M2]\n*$\n"
-            + b"".join(b"%d %d %d %d %d\n" % (n + 3, n, n, n, n) for n in range(1, 51))
-        ),
+        lambda: b"[M2]" + b"\n" * (9 << 20),
         lambda: gzip.compress(bytes(1 << 20)) * 5000,
         lambda: b"#\n" * (1 << 20) + RLE,
     ],
