@@ -14,7 +14,7 @@ MAX_SIDE = 1 << 21
 FURTHEST = 1 << 600
 """From the origin of an unbounded world."""
 MAX_SHRINK = 4096
-"""Cells a pixel, each way. A pixel's sum of colours then fits in 32 bits."""
+"""Cells a pixel, each way, up to which its sum of colours fits in 32 bits."""
 MAX_PIXELS = 1 << 29
 MARKED_SCALE = 4
 
@@ -78,14 +78,29 @@ class View:
     def __post_init__(self) -> None:
         if self.width * self.height > MAX_PIXELS:
             raise TooLargeError(
-                f"a picture of {self.width}x{self.height} is past the limit of {MAX_PIXELS:,} "
-                "pixels: use a smaller scale, a fit or a region"
+                f"a picture of {short(self.width)}x{short(self.height)} is past the limit of "
+                f"{MAX_PIXELS:,} pixels: use a smaller scale, a fit or a region"
             )
-        if max(self.region.width / self.width, self.region.height / self.height) > MAX_SHRINK:
+
+    @property
+    def shrink(self) -> int:
+        """Whole cells a pixel, along the side that has more."""
+        return max(self.region.width // self.width, self.region.height // self.height)
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether pixels are too large to be shaded by just their own cells."""
+        region = self.region
+        return region.width > MAX_SHRINK * self.width or region.height > MAX_SHRINK * self.height
+
+    def checked(self, is_open: tuple[bool, bool]) -> "View":
+        """Only the unbounded plane has a tree to draw a coarse view from."""
+        if self.is_coarse and not all(is_open):
             raise TooLargeError(
                 f"a picture of {self.width}x{self.height} is too small: a pixel can cover at "
                 f"most {MAX_SHRINK} cells each way"
             )
+        return self
 
     @property
     def shaded(self) -> bool:

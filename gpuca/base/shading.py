@@ -1,5 +1,7 @@
 """The numbers by which cells become pixels. Weights are in 255ths."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -24,3 +26,18 @@ def blend(under: ArrayLike, over: ArrayLike, weight: ArrayLike) -> NDArray[np.ui
     weight = np.asarray(weight, np.int64)
     blended: NDArray[np.int64] = (weight * over + (255 - weight) * under) // 255
     return blended.astype(np.uint8)
+
+
+def shade(
+    empty: ArrayLike, total: NDArray[Any], count: NDArray[Any], area: Any
+) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """A pixel and its weight, where `count` of `area` cells are live, whose colours make `total`.
+
+    It blends their mean colour into that of an empty cell, by the least weight and the rest by the
+    square root of their share. So a lone cell shows at any size, and a pixel of one cell has
+    exactly that cell's colour.
+    """
+    mean = (total // np.maximum(count, 1)).astype(np.int64)
+    density = (-(-255 * count // area)).astype(np.int64)
+    weight = (LEAST_WEIGHT + np.sqrt(DENSITY_GAIN * density).astype(np.int64)) * (density > 0)
+    return blend(empty, mean, weight), weight

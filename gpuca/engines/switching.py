@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from gpuca.base.arguments import MAX_GENERATION, MAX_HASHED_GENERATION, Numbers
 from gpuca.base.errors import TooLargeError
-from gpuca.base.geometry import Region
+from gpuca.base.geometry import Region, View
 from gpuca.base.interrupts import uninterrupted
-from gpuca.engines.hashlife import compiling
+from gpuca.engines.hashlife import compiling, drawing
 from gpuca.engines.hashlife.engine import HashLife, why_not
 from gpuca.engines.hashlife.strides import Strides
 from gpuca.engines.ledger import Ledger
@@ -234,6 +234,16 @@ class Switching:
         if planes is not self._engine:
             self._take(planes.tree(), self.generation, planes.dynamics, on_gpu=False)
         self._account = None
+
+    # Pictures. Coarse ones come from the tree, wherever the cells are.
+
+    def render(self, view: View, *details: Any) -> Any:
+        render = drawing.render if view.is_coarse else type(self._engine).render
+        return self._timed(render, self._engine, view, *details)
+
+    def draw(self, view: View, *details: Any) -> None:
+        draw = drawing.draw if view.is_coarse else type(self._engine).draw
+        self._timed(draw, self._engine, view, *details)
 
     # Copies
 

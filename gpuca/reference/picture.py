@@ -1,9 +1,14 @@
-"""What shaders/draw_cells.frag draws."""
+"""What shaders/draw_cells.frag and gpuca/quadtrees/pictures.py draw."""
+
+from collections import defaultdict
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.shading import BOX_WEIGHT, DENSITY_GAIN, GREY, GRID_WEIGHT, LEAST_WEIGHT, blend
+from gpuca.base.geometry import View
+from gpuca.base.shading import BOX_WEIGHT, GREY, GRID_WEIGHT, blend, shade
+from gpuca.quadtrees.tree import CENTRE
 
 
 def picture(
@@ -12,9 +17,6 @@ def picture(
     """Cells (rows, columns) as RGB (height, width, 3), given a colour (states, 3) for each state.
 
     Pixel i of n covers the cells from i * cells // n up to the next pixel's, and one at least.
-    It blends the mean colour of those that are not 0 into the colour of 0, by the least weight
-    and the rest by the square root of their share. So a lone cell shows at any size, and a pixel of
-    one cell has exactly that cell's colour.
     """
     tops = np.arange(height) * cells.shape[0] // height
     lefts = np.arange(width) * cells.shape[1] // width
@@ -25,9 +27,37 @@ def picture(
 
     occupied = (cells != 0)[..., None]
     count, area = add_up(occupied), add_up(np.ones_like(occupied))
-    mean = add_up(colours[cells] * occupied) // np.maximum(count, 1)
-    weight = LEAST_WEIGHT + np.sqrt(DENSITY_GAIN * -(-255 * count // area)).astype(np.int64)
-    return blend(colours[0], mean, weight * (count > 0))
+    return shade(colours[0], add_up(colours[cells] * occupied), count, area)[0]
+
+
+def coarse_picture(
+    live: dict[tuple[int, int], int], colours: NDArray[np.uint8], view: View
+) -> NDArray[np.uint8]:
+    """The unbounded plane at over MAX_SHRINK cells a pixel, from the state of each live (x, y).
+
+    The plane is cut into square blocks, of the largest power of two that fits in a pixel, and each
+    is shaded as a pixel would be. A pixel has the blocks from that of its first cell up to the next
+    pixel's, and one at least, and the last has all that are left. It shows the one of most weight.
+    """
+    side, blocks = 1 << view.shrink.bit_length() - 1, defaultdict(list)
+    for (x, y), state in live.items():
+        blocks[(x - CENTRE[0]) // side, (y - CENTRE[1]) // side].append(colours[state])
+
+    def covers(start: int, cells: int, pixels: int) -> list[range]:
+        firsts = [(start + pixel * cells // pixels) // side for pixel in range(pixels)]
+        ends = [*firsts[1:], (start + cells - 1) // side + 1]
+        return [range(first, max(end, first + 1)) for first, end in zip(firsts, ends, strict=True)]
+
+    def shaded(block: tuple[int, int]) -> list[int]:
+        """Weight, blue, green and red, which is how ties are broken."""
+        found = np.array(blocks[block], object).reshape(-1, 3)
+        rgb, weight = shade(colours[0], found.sum(axis=0), np.array([len(found)], object), side**2)
+        return [*weight, *rgb[::-1]]
+
+    x, y, width, height = view.region.moved(-CENTRE[0], -CENTRE[1])
+    across, down = covers(x, width, view.width), covers(y, height, view.height)
+    rows = [[max(map(shaded, product(xs, ys))) for xs in across] for ys in down]
+    return np.array(rows, np.uint8)[..., :0:-1]
 
 
 def with_grid(

@@ -40,7 +40,7 @@ from gpuca.engines.switching import ROOMY
 from gpuca.formats.patterns.lookup import Source, as_source, find_pattern, is_source
 from gpuca.formats.patterns.pattern import Notes, Pattern
 from gpuca.formats.pictures import png
-from gpuca.formats.pictures.look import Look
+from gpuca.formats.pictures.look import USUAL_FIT, Look
 from gpuca.formats.pictures.palettes import PaletteChoice, cell_marks
 from gpuca.gl.discovery import DeviceChoice, Seat, find_device, find_seat
 from gpuca.quadtrees import editing
@@ -339,12 +339,10 @@ class Board(Automaton):
                 "first call world.move_to(gpuca.Device(context))"
             )
         x, y, width, height = framebuffer.viewport if viewport is None else viewport
-        shown = self.view(Look(fit=(1024, 1024))).region if region is None else region
+        shown = self.view(Look(fit=USUAL_FIT)).region if region is None else region
         shown = region_within(shown, self._engine.room, (True, True))
-        view, marks = (
-            View(shown, *width_and_height("viewport", (width, height))),
-            cell_marks(palette, grid),
-        )
+        view = View(shown, *width_and_height("viewport", (width, height)))
+        view, marks = view.checked(self.dynamics.grid.open), cell_marks(palette, grid)
         self._engine.draw(view, self.colours(palette), marks, framebuffer, (x, y))
 
     def _check_alone(self, action: str) -> None:

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from gpuca.base.arguments import real_number
+from gpuca.base.arguments import real_number, short
+from gpuca.base.errors import TooLargeError
 from gpuca.base.files import FileName, blaming, check_writable, draft_of, ending
 from gpuca.base.interrupts import uninterrupted
 from gpuca.engines.protocol import Watch
@@ -17,6 +18,8 @@ from gpuca.worlds.board import Board
 
 ENDINGS = (".gif", ".mp4", ".webm")
 DEFAULT_FPS = 25
+MOST_SCOUTED = 10**7
+"""Frames. None is written until a copy has been through them all."""
 
 
 def is_recording(path: FileName) -> bool:
@@ -27,13 +30,18 @@ def holding_the_run(look: Look, world: Board, steps: int, every: int, watch: Wat
     """For an unbounded world, runs a copy ahead to find the region that holds every frame."""
     if look.region is not None or not world.dynamics.grid.unbounded:
         return look
+    if steps > every * MOST_SCOUTED:
+        raise TooLargeError(
+            f"a recording of {short(steps // every)} frames would never end: "
+            f"take a frame every {short(steps // 1000)} steps, say"
+        )
     scout, end, held = world.copy(), world.generation + steps, None
     while True:
         if scout.extent.area:
             held = scout.extent.joined(held)
-            world.view(replace(look, region=held))  # a frame that is too large fails early
+            world.view(look.framing(held))  # a frame that is too large fails early
         if scout.generation == end:
-            return replace(look, region=held or world.view(look).region)
+            return look.framing(held or world.view(look).region)
         scout.step(min(every, end - scout.generation), watch)
 
 

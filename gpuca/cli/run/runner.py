@@ -5,7 +5,6 @@ import time
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -91,7 +90,7 @@ class Runner:
             if journal.frame is None:
                 steps = self._last_generation - world.generation
                 journal.frame = holding_the_run(look, world, steps, every, self.stop.check).region
-            return replace(look, region=journal.frame)
+            return look.framing(world.region(journal.frame))
         except Stopped:
             return holding_the_run(look, world, 0, every)
 

@@ -4,19 +4,17 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.arguments import Numbers
-from gpuca.base.geometry import Region, View
+from gpuca.base.geometry import Region
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed, unpack
-from gpuca.engines.hashlife import compiling
+from gpuca.engines.hashlife import compiling, drawing
 from gpuca.engines.hashlife.cells import Cells
 from gpuca.engines.hashlife.checksum import checksum
 from gpuca.engines.hashlife.strides import Strides
-from gpuca.engines.planes.unbounded import UnboundedPlanes
 from gpuca.engines.protocol import Watch
 from gpuca.gl.discovery import Seat
 from gpuca.quadtrees import regions
@@ -155,22 +153,4 @@ class HashLife:
     def checksum(self) -> str:
         return checksum(self.tree(), self.dynamics.planes)
 
-    # Pictures
-
-    def _on_planes(self, region: Region) -> UnboundedPlanes:
-        planes = UnboundedPlanes(self.seat, self.path, self.dynamics, Region(0, 0, 1, 1))
-        planes.plant(self.tree(), 0)
-        return planes
-
-    def render(self, view: View, colours: NDArray[np.uint8], marks: str) -> NDArray[np.uint8]:
-        return self._on_planes(view.region).render(view, colours, marks)
-
-    def draw(
-        self,
-        view: View,
-        colours: NDArray[np.uint8],
-        marks: str,
-        target: moderngl.Framebuffer,
-        corner: tuple[int, int],
-    ) -> None:
-        self._on_planes(view.region).draw(view, colours, marks, target, corner)
+    render, draw = drawing.render, drawing.draw

@@ -196,10 +196,8 @@ class BoundedPlanes:
         target: moderngl.Framebuffer,
         corner: tuple[int, int],
     ) -> None:
-        view, planes = replace(view, region=self._local(view.region)), self.planes
-        with self.device.active():
-            painter = drawing.Painter(planes, view, self.dynamics.rule.states, colours, marks)
-            drawing.draw(painter, view, target, *corner)
+        view = replace(view, region=self._local(view.region))
+        drawing.draw(self.planes, view, self.dynamics.rule.states, colours, marks, target, corner)
 
     def copy(self, seat: Seat, path: str) -> Self:
         twin = type(self)(seat, path, self.dynamics, self.room, 0, self._sheet)

@@ -12,6 +12,7 @@ from gpuca.base.geometry import Region, View
 from gpuca.base.interrupts import let_through
 from gpuca.base.shading import SHADING_DEFINES
 from gpuca.engines.planes.storage import Band, Planes
+from gpuca.gl.device import Device
 from gpuca.gl.disposal import Surface
 from gpuca.gl.programs import Uniform
 
@@ -28,9 +29,17 @@ def cover(start: int, cells: int, pixels: int, first: int, count: int) -> NDArra
     """(count, 4) for the pixels from `first`, along one axis: the cells [start, end) that each
     covers, how many pixels into its cell it is, and padding."""
     edges, rests = np.divmod(np.arange(first, first + count + 1, dtype=np.int64) * cells, pixels)
-    edges += max(-FAR, min(start, FAR))
+    edges = np.clip(edges + max(-FAR * FAR, min(start, FAR * FAR)), -FAR, FAR)
     ends, within = np.maximum(edges[1:], edges[:-1] + 1), rests[:-1] // cells
     return np.stack([edges[:-1], ends, within, within], axis=1).astype(np.int32)
+
+
+def parts_of(width: int, height: int, side: int) -> list[Region]:
+    """A picture's pixels, in squares."""
+    return [
+        Region(x, y, min(side, width - x), min(side, height - y))
+        for y, x in product(range(0, height, side), range(0, width, side))
+    ]
 
 
 class Slice(NamedTuple):
@@ -80,14 +89,6 @@ class Painter:
             self._defines += ("GRID", marks == "grid"), ("DISCS", marks == "discs")
         self._palette = self._device.scratch("palette", (len(colours), 1), 4, "f1").texture
         self._palette.write(np.pad(colours, ((0, 0), (0, 1))), (0, 0, len(colours), 1))
-
-    def parts(self, most: int) -> list[Region]:
-        """The view's pixels, in squares of up to `most` a side that the device can take."""
-        side, view = min(most, self._device.limits.texture_side), self._view
-        return [
-            Region(x, y, min(side, view.width - x), min(side, view.height - y))
-            for y, x in product(range(0, view.height, side), range(0, view.width, side))
-        ]
 
     def paint(
         self, part: Region, target: moderngl.Framebuffer, origin: tuple[int, int], y_direction: int
@@ -188,7 +189,7 @@ def render(
     picture = np.empty((view.height, view.width, 3), np.uint8)
     with planes.device.active():
         painter = Painter(planes, view, states, colours, marks)
-        parts = painter.parts(PART_SIDE)
+        parts = parts_of(view.width, view.height, min(PART_SIDE, planes.device.limits.texture_side))
         target = planes.device.scratch("picture", parts[0][2:], 4, "f1").framebuffer
         for part in parts:
             let_through()
@@ -201,10 +202,46 @@ def render(
     return picture
 
 
-def draw(painter: Painter, view: View, target: moderngl.Framebuffer, x: int, y: int) -> None:
-    """With the view's bottom-left pixel at (x, y). It leaves `target` in use, as it found it."""
+def draw(
+    planes: Planes,
+    view: View,
+    states: tuple[int, ...],
+    colours: NDArray[np.uint8],
+    marks: str,
+    target: moderngl.Framebuffer,
+    corner: tuple[int, int],
+) -> None:
+    with planes.device.active():
+        painter = Painter(planes, view, states, colours, marks)
+        for part, origin in parts_on(
+            planes.device, target, Region(*corner, view.width, view.height)
+        ):
+            painter.paint(part, target, origin, -1)
+
+
+def draw_pixels(
+    device: Device, rgba: NDArray[np.uint8], target: moderngl.Framebuffer, corner: tuple[int, int]
+) -> None:
+    with device.active():
+        program = device.program("draw_pixels.frag", ())
+        for part, (x, y) in parts_on(device, target, Region(*corner, *rgba.shape[1::-1])):
+            texture = device.scratch("picture", part[2:], 4, "f1").texture
+            pixels = np.ascontiguousarray(rgba[part.y : part.bottom, part.x : part.right])
+            texture.write(pixels, (0, 0, *part[2:]))
+            texture.use(0)
+            program.set(picture=0, origin=(x, y))
+            device.draw(program, target, (x, y + 1 - part.height, *part[2:]))
+
+
+def parts_on(
+    device: Device, target: moderngl.Framebuffer, viewport: Region
+) -> Iterator[tuple[Region, tuple[int, int]]]:
+    """A picture's parts, each with the fragment of its top-left pixel.
+
+    Afterwards `target` is in use, with the viewport that it had.
+    """
     before = target.viewport
-    for part in painter.parts(max(view.width, view.height)):
-        painter.paint(part, target, (x + part.x, y + view.height - 1 - part.y), -1)
+    for part in parts_of(viewport.width, viewport.height, device.limits.texture_side):
+        yield part, (viewport.x + part.x, viewport.bottom - 1 - part.y)
     target.viewport = before
     target.use()

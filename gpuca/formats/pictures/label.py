@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gpuca.base.arguments import MAX_GENERATION, whole_number, width_and_height
+from gpuca.base.arguments import MAX_HASHED_GENERATION, whole_number, width_and_height
 from gpuca.base.errors import FileFormatError
 from gpuca.base.files import FileName
 from gpuca.base.geometry import Region, Size, region_within
@@ -37,7 +37,7 @@ class Label:
             colours = np.frombuffer(bytes.fromhex(fields["colours"]), np.uint8)
             return cls(
                 dynamics,
-                whole_number("generation", fields["generation"], 0, MAX_GENERATION),
+                whole_number("generation", fields["generation"], 0, MAX_HASHED_GENERATION),
                 region_within(fields["region"], everywhere, dynamics.grid.open),
                 width_and_height("pixels", fields["pixels"]),
                 colours.reshape(dynamics.rule.states[-1] + 1, 3),
