@@ -27,7 +27,7 @@ from gpuca.formats.sand.tables import find_table
 from gpuca.formats.tabled.sections import rule_in
 from gpuca.quadtrees.tree import HIGHEST_LEVEL, Quadtree
 from gpuca.rules.dynamics import Dynamics
-from gpuca.rules.families import parse_rule
+from gpuca.rules.families import on_grid, parse_rule
 from gpuca.rules.grids import INFINITE, PLANE
 from gpuca.rules.rule import Rule
 from gpuca.rules.sand.rule import SandRule
@@ -257,7 +257,8 @@ def dynamics_of(fields: dict[str, Any]) -> Dynamics:
         sources = tuple(Source(**source) for source in fields["sources"])
         drains = tuple(Drain(**drain) for drain in fields["drains"])
         return Dynamics(SandRule(find_table(fields["materials"])), PLANE, seed, sources, drains)
-    return Dynamics(rule_of(fields), parse_rule("Life" + fields["grid"]).grid or INFINITE, seed)
+    spec = on_grid(rule_of(fields), str.removeprefix(fields["grid"], ":"))
+    return Dynamics(spec.rule, spec.grid or INFINITE, seed)
 
 
 def batch_dynamics_of(fields: dict[str, Any]) -> Dynamics:

@@ -183,15 +183,28 @@ class UnknownRule(ValueError):
 def parse_rule(text: str) -> RuleSpec:
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise ValueError(f"rule {text!r:.60} is not supported: it must be a short text")
-    name, _, suffix = "".join(text.split()).partition(":")
+    name, _, suffix = text.partition(":")
     try:
-        if gap := MISLEADING_SPACE.search(text):
-            raise ValueError(f"put a / or a comma in {gap[0]!r}, or take the space out")
-        rule = rule_named(spelled_out(name))
-        return RuleSpec(rule, *parse_suffix(suffix)) if suffix else RuleSpec(rule)
+        rule = rule_named(spelled_out(unspaced(name)))
     except ValueError as error:
         kind = UnknownRule if isinstance(error, UnknownRule) else ValueError
         raise kind(f"rule {text!r} is not supported: {error}") from None
+    return on_grid(rule, suffix, name)
+
+
+def on_grid(rule: Rule, suffix: str, name: str = "") -> RuleSpec:
+    """`suffix` follows the rule's colon, and `name` is how an error spells the rule."""
+    try:
+        return RuleSpec(rule, *parse_suffix(unspaced(suffix))) if suffix.strip() else RuleSpec(rule)
+    except ValueError as error:
+        text = f"{name or rule.name}:{suffix:.60}"
+        raise ValueError(f"rule {text!r} is not supported: {error}") from None
+
+
+def unspaced(text: str) -> str:
+    if gap := MISLEADING_SPACE.search(text):
+        raise ValueError(f"put a / or a comma in {gap[0]!r}, or take the space out")
+    return "".join(text.split())
 
 
 @lru_cache(maxsize=256)

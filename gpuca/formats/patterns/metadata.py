@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from gpuca.base.arguments import MAX_HASHED_GENERATION, short
@@ -11,7 +10,7 @@ from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.text import Text
 from gpuca.formats.tabled.finding import named_rule
 from gpuca.formats.text import plain
-from gpuca.rules.families import RuleSpec, parse_rule
+from gpuca.rules.families import RuleSpec, on_grid, parse_rule
 
 MAX_NOTES = 1 << 21
 LIFE = parse_rule("Life")
@@ -109,7 +108,7 @@ class Heading:
                 return named_rule(named.value, self.text.shelves if named.line else ())
             if override.grid or not suffix:
                 return override
-            return replace(parse_rule(f"Life:{suffix}"), rule=override.rule)
+            return on_grid(override.rule, suffix)
         except GpucaError:  # it is in the rule's own file
             raise
         except ValueError as error:

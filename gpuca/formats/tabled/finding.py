@@ -3,14 +3,22 @@
 import errno
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from gpuca.base.arguments import suggestion
 from gpuca.formats.tabled.sections import RULED, rule_in, section_of, title_in
 from gpuca.formats.tabled.shelves import Folder, RuleFile, Shelf, gollys_folders, listed_folders
 from gpuca.formats.text import decoded, with_line_feeds
-from gpuca.rules.families import ADVICE, BY_NAME, NAMED, RuleSpec, UnknownRule, bare, parse_rule
+from gpuca.rules.families import (
+    ADVICE,
+    BY_NAME,
+    NAMED,
+    RuleSpec,
+    UnknownRule,
+    bare,
+    on_grid,
+    parse_rule,
+)
 from gpuca.rules.tabled.rule import Tabled
 
 ENDINGS = ".rule", ".table", ".tree"
@@ -63,13 +71,6 @@ def given_rule(text: str) -> RuleSpec:
     if shelf is None:
         raise FileNotFoundError(errno.ENOENT, f"No such file in {places(shelves)}", path.name)
     return on_grid(rule_from(shelf, path.name), match["suffix"] or "")
-
-
-def on_grid(rule: Tabled, suffix: str) -> RuleSpec:
-    try:
-        return replace(parse_rule(f"Life:{suffix}"), rule=rule)
-    except ValueError as error:
-        raise ValueError(str(error).replace("Life", rule.name, 1)) from None
 
 
 def rule_on(shelves: Sequence[Shelf], name: str) -> Tabled | None:
