@@ -2,8 +2,6 @@
 #include "pass_reel.glsl"
 #include "pass_stage.glsl"
 
-const int BEHIND = DEPTH * LAG;
-
 void main() {
     enter_column(enter_strip(int(gl_WorkGroupID.x)));
     Stage stages[DEPTH];

@@ -4,8 +4,6 @@
 // if the loops inside it count up by one; a loop left rolled is several times slower.
 #include "pass_stage.glsl"
 
-const int BEHIND = DEPTH * LAG;
-
 Stage stages[DEPTH];
 Pair pairs[PAIRS];
 

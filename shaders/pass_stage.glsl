@@ -14,6 +14,8 @@
 #include "cells_edges.glsl"
 #include RULE
 
+const int BEHIND = DEPTH * LAG;  // the rows by which a pass's results trail those that it loads
+
 void advance_confined(inout Stage stage, inout Pair pair, int y, int step) {
     advance(stage, pair, y, step);
     confine(pair, y - LAG, step + 1);

@@ -1,10 +1,16 @@
 """The tables that the host gives a kernel: keys, sources' grains, and each world's own rule."""
 
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from gpuca.base.packing import pack
+from gpuca.engines.planes.layout import Layout
 from gpuca.engines.planes.storage import Planes
+from gpuca.gl.device import Device
 from gpuca.gl.disposal import Surface
 from gpuca.gl.programs import Program
 from gpuca.rules.dynamics import Dynamics
@@ -110,40 +116,30 @@ class Feeder:
         self._tables[name].texture.write(sheet, (0, 0, texels, rows))
 
 
-class RuleTable:
-    """A texel for each world of a sheet, with the uniforms of its rule's `family_kernel`."""
+class LazyTexture:
+    """Of texels (height, width, components) that are worked out when it is first wanted."""
 
-    def __init__(self, planes: Planes, dynamics: Dynamics) -> None:
-        self._planes, self._dynamics = planes, dynamics
+    def __init__(self, device: Device) -> None:
+        self._device = device
         self._surfaces: list[Surface] = []
-        planes.device.disposal.release_with(self, self._surfaces)
+        device.disposal.release_with(self, self._surfaces)
 
-    def feed(self, program: Program, generation: int, depth: int) -> None:
+    def of(self, texels: Callable[[], NDArray[Any]]) -> moderngl.Texture:
         if not self._surfaces:
-            layout, device = self._planes.layout, self._planes.device
-            rules = map(self._dynamics.rule_of, range(layout.worlds))
-            table = [[*(rule.family_kernel or rule.kernel).uniforms.values()] for rule in rules]
-            self._surfaces.append(device.surface(layout.sheet, len(table[0])))
-            device.write(self._surfaces[0], (0, 0, *layout.sheet), np.array(table, np.uint32))
-        self._surfaces[0].texture.use(1)
-        program.set(own_rules=1)
+            height, width, components = (made := texels()).shape
+            surface = self._device.surface((width, height), components, f"u{made.itemsize}")
+            self._surfaces.append(surface)
+            self._device.write(surface, (0, 0, width, height), made)
+        return self._surfaces[0].texture
 
 
-class KernelTable:
-    """The texture of a kernel's `table`, which is made when it is first wanted."""
+def rule_texels(dynamics: Dynamics, layout: Layout) -> NDArray[np.uint32]:
+    """One for each world of a sheet, with the uniforms of its rule's `family_kernel`."""
+    rules = map(dynamics.rule_of, range(layout.worlds))
+    table = [[*(rule.family_kernel or rule.kernel).uniforms.values()] for rule in rules]
+    return np.array(table, np.uint32).reshape(*layout.sheet[::-1], -1)
 
-    def __init__(self, planes: Planes, path: str) -> None:
-        self._device, self._path = planes.device, path
-        self._surfaces: list[Surface] = []
-        planes.device.disposal.release_with(self, self._surfaces)
 
-    def feed(self, program: Program, table: NDArray[np.uint32]) -> None:
-        if not self._surfaces:
-            size = TABLE_WIDTH, -(-len(table) // TABLE_WIDTH)
-            self._surfaces.append(self._device.surface(size, components=1))
-            self._device.write(self._surfaces[0], (0, 0, *size), np.resize(table, size[::-1]))
-        if self._path == "compute":
-            self._surfaces[0].texture.bind_to_image(3, read=True, write=False)
-        else:
-            self._surfaces[0].texture.use(1)
-            program.set(table=1)
+def table_texels(table: NDArray[Any]) -> NDArray[Any]:
+    """For a kernel's `table`."""
+    return np.resize(table, (-(-len(table) // TABLE_WIDTH), TABLE_WIDTH, 1))

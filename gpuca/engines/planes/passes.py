@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpuca.engines.planes.backlog import Submissions
-from gpuca.engines.planes.feeding import Feeder, KernelTable, RuleTable
+from gpuca.engines.planes.feeding import Feeder, LazyTexture, rule_texels, table_texels
 from gpuca.engines.planes.partition import Partition
 from gpuca.engines.planes.planning import Passes, steps_ahead
 from gpuca.engines.planes.recipes import Recipe, step_recipe, survey_recipe
@@ -17,12 +17,9 @@ class PassRunner:
     def __init__(self, planes: Planes, partition: Partition) -> None:
         self.planes, self.partition, dynamics = planes, partition, partition.dynamics
         self.sleep = Sleep(planes, partition)
-        self._table = KernelTable(planes, partition.path)
-        self._feeder: Feeder | RuleTable | None = None
-        if dynamics.rule.random:
-            self._feeder = Feeder(planes, dynamics, steps_ahead(partition))
-        elif dynamics.rules:
-            self._feeder = RuleTable(planes, dynamics)
+        self._table, self._own_rules = LazyTexture(planes.device), LazyTexture(planes.device)
+        random = dynamics.rule.random
+        self._feeder = Feeder(planes, dynamics, steps_ahead(partition)) if random else None
 
     def run(self, plan: Passes, recipe: Recipe | None = None) -> Submissions:
         """`recipe` takes the place of the plan's own shader."""
@@ -82,8 +79,13 @@ class PassRunner:
         program = planes.device.program(*recipe)
         kernel = self.partition.kernel(plan.shape.own_kernel)
         program.update(kernel.uniforms)
-        if kernel.table is not None:
-            self._table.feed(program, kernel.table)
+        if (table := kernel.table) is not None:
+            texture = self._table.of(lambda: table_texels(table))
+            if self.partition.path == "compute":
+                texture.bind_to_image(3, read=True, write=False)
+            else:
+                texture.use(1)
+                program.set(table=1)
         high, low = divmod(planes.clock.generation, 1 << 32)
         program.set(parity=low & 1, first_generation=(low, high), steps=plan.depth)
         if layout.seam:
@@ -95,7 +97,10 @@ class PassRunner:
         return program
 
     def _fed(self, recipe: Recipe, plan: Passes, band: Band) -> Program:
-        program = self._aimed(recipe, plan, band)
+        program, dynamics = self._aimed(recipe, plan, band), self.partition.dynamics
         if self._feeder:
             self._feeder.feed(program, self.planes.clock.generation, plan.depth)
+        elif dynamics.rules:
+            self._own_rules.of(lambda: rule_texels(dynamics, self.planes.layout)).use(1)
+            program.set(own_rules=1)
         return program
