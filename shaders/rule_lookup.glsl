@@ -4,7 +4,7 @@ ivec2 texel_with(uint index) { return ivec2(index % uint(TABLE_WIDTH), index / u
 
 // On llvmpipe either way is far faster than texelFetch.
 #if __VERSION__ >= 430
-layout(r32ui, binding = 3) readonly uniform uimage2D table_image;
+layout(TABLE_FORMAT, binding = 3) readonly uniform uimage2D table_image;
 
 uint entry(uint index) { return imageLoad(table_image, texel_with(index)).x; }
 #else

@@ -1,67 +1,106 @@
 // A rule tree, as a stage (pass_stage.glsl). Each cell walks down the tree on its own.
 //
-// The cells at PLACES are the digits of a few keys, and LOOKUP_ENDS has a bit for each key's last.
-// A node is where its branches start in the table, and a key picks one. The last is a state.
+// A key is a node's number, followed by the states at a few PLACES as digits. At the last of those,
+// STARTS has the part of the table that the key looks in, to find the next node or at last a state.
 #include "cells_edges.glsl"
 #include "rule_lookup.glsl"
 
 const ivec2 places[PLACE_COUNT] = ivec2[](PLACES);
+const int starts[PLACE_COUNT] = int[](STARTS);  // -1 where a key goes on
 const int WALKED_WORDS = DEPTH > 1 ? RING : WORDS;  // after its last generation a halo is not used
 
-// Every eighth cell of a word from `first`, as a byte each.
-Word bytes_of(Row row, int i, int first) {
-    Word bytes = NONE;
-    for (int p = 0; p < PLANES; p++) bytes |= (row.plane[p].word[i] >> first & repeated(0x01010101u)) << p;
-    return bytes;
+// A walk wants each cell's state as a number, in a field of FIELD bits. Transposing each square of
+// FIELD cells by FIELD planes turns planes into such fields, and back. With a FIELD of 4:
+//
+//   plane 0   a0 b0 c0 d0  e0 ...         bits 0   a0 a1 a2 a3  e0 ...
+//   plane 1   a1 b1 c1 d1  e1 ...   <->   bits 1   b0 b1 b2 b3  f0 ...
+//   plane 2   a2 b2 c2 d2  e2 ...         bits 2   c0 c1 c2 c3  g0 ...
+//   plane 3   a3 b3 c3 d3  e3 ...         bits 3   d0 d1 d2 d3  h0 ...
+const int FIELD = PLANES > 4 ? 8 : 4;
+
+struct Fields { Bits bits[FIELD]; };
+
+// In each square of twice that side, swaps two opposite quarters. `west` has their western cells.
+void swap_quarters(inout Fields fields, int side, uint west) {
+    for (int j = 0; j < FIELD; j++)
+        for (int i = 0; i < RING; i++) {
+            if ((j & side) != 0) continue;
+            int other = (j + side) % FIELD;
+            Word unlike = (fields.bits[j].word[i] >> side ^ fields.bits[other].word[i]) & repeated(west);
+            fields.bits[j].word[i] ^= unlike << side;
+            fields.bits[other].word[i] ^= unlike;
+        }
 }
 
-// The next states of a run's bytes.
-uint walked(Word near[PLACE_COUNT], int run) {
-    uvec4 nodes = uvec4(0u), keys = uvec4(0u);
+Fields transposed(Fields fields) {
+    swap_quarters(fields, 1, 0x55555555u);
+    swap_quarters(fields, 2, 0x33333333u);
+    if (FIELD > 4) swap_quarters(fields, 4, 0x0F0F0F0Fu);
+    return fields;
+}
+
+Fields to_fields(Row row) {
+    Fields fields;
+    for (int j = 0; j < FIELD; j++) fields.bits[j] = j < PLANES ? row.plane[j % PLANES] : empty_row().plane[0];
+    return transposed(fields);
+}
+
+Row to_planes(Fields fields) {
+    Row row;
+    fields = transposed(fields);
+    for (int p = 0; p < PLANES; p++) row.plane[p] = fields.bits[p];
+    return row;
+}
+
+// The fields of each square's cell j, which may be the one just before the square or just after it.
+Bits cell_of(Fields fields, int j) {
+    Bits bits = fields.bits[(j + FIELD) % FIELD];
+    return j < 0 ? from_west(bits, FIELD) : j < FIELD ? bits : from_east(bits, FIELD);
+}
+
+// Takes cell j of the square at bit `first`, in each word of the middle row, a generation on.
+// The words take each step together, so that their lookups overlap.
+void walk(inout Bits next, Fields north, Fields middle, Fields south, int j, int first) {
+    uint keys[RING * WORD_RUNS];
+    for (int k = 0; k < keys.length(); k++) keys[k] = 0u;
     for (int n = 0; n < PLACE_COUNT; n++) {
-        keys = keys * uint(STATE_COUNT) + (uvec4(run_in(near[n], run)) >> uvec4(0, 8, 16, 24) & 255u);
-        if ((LOOKUP_ENDS >> n & 1) != 0) {
-            nodes += keys;
-            nodes = uvec4(entry(nodes.x), entry(nodes.y), entry(nodes.z), entry(nodes.w));
-            keys = uvec4(0u);
+        Bits near = cell_of(places[n].y < 0 ? north : places[n].y > 0 ? south : middle, j + places[n].x);
+        for (int k = 0; k < keys.length(); k++) {
+            uint state = run_in(near.word[k / WORD_RUNS], k % WORD_RUNS) >> first & lowest(FIELD);
+            keys[k] = keys[k] * uint(STATE_COUNT) + state;
+            if (starts[n] >= 0) keys[k] = entry(uint(starts[n]) + keys[k]);
         }
     }
-    return nodes.x | nodes.y << 8 | nodes.z << 16 | nodes.w << 24;
+    for (int i = 0; i < RING; i++)
+        if (i < WALKED_WORDS)
+            next.word[i] |= from_halves(keys[i * WORD_RUNS], keys[(i + 1) * WORD_RUNS - 1]) << first;
 }
 
-Row next_row(Row north, Row middle, Row south) {
-    Row near[PLACE_COUNT], next = empty_row();
-    Word stirring = all_if(STIRS != 0);
-    for (int n = 0; n < PLACE_COUNT; n++)
-        for (int p = 0; p < PLANES; p++) {
-            Bits bits = places[n].y < 0 ? north.plane[p] : places[n].y > 0 ? south.plane[p] : middle.plane[p];
-            near[n].plane[p] = places[n].x < 0 ? west_of(bits) : places[n].x > 0 ? east_of(bits) : bits;
-            for (int i = 0; i < WALKED_WORDS; i++) stirring |= near[n].plane[p].word[i];
-        }
-    if (stirring == NONE) return next;
+bool is_empty(Fields fields) {
+    Word found = NONE;
+    for (int j = 0; j < FIELD; j++)
+        for (int i = 0; i < RING; i++) found |= fields.bits[j].word[i];
+    return found == NONE;
+}
 
+Row next_row(Fields north, Fields middle, Fields south) {
+    if (STIRS == 0 && is_empty(north) && is_empty(middle) && is_empty(south)) return empty_row();
+    Fields next = to_fields(empty_row());
     int first = 0;
     do {
-        for (int i = 0; i < RING; i++) {
-            if (i >= WALKED_WORDS) continue;
-            Word bytes[PLACE_COUNT];
-            for (int n = 0; n < PLACE_COUNT; n++) bytes[n] = bytes_of(near[n], i, first);
-            uint west = walked(bytes, 0);
-            Word states = from_halves(west, WORD_RUNS == 1 ? west : walked(bytes, WORD_RUNS - 1));
-            for (int p = 0; p < PLANES; p++) next.plane[p].word[i] |= (states >> p & repeated(0x01010101u)) << first;
-        }
-    } while (++first < 8);
-    return next;
+        for (int j = 0; j < FIELD; j++) walk(next.bits[j], north, middle, south, j, first);
+    } while ((first += FIELD) < 32);
+    return to_planes(next);
 }
 
-struct Stage { Row older; Row newer; };
+struct Stage { Fields older; Fields newer; };
 
-Stage start(int step) { return Stage(empty_row(), empty_row()); }
+Stage start(int step) { return Stage(to_fields(empty_row()), to_fields(empty_row())); }
 
 int pair_start(int y) { return y; }
 
 void advance(inout Stage stage, inout Pair pair, int y, int step) {
-    Pair fed = pair;
-    pair = Pair(next_row(stage.older, stage.newer, fed.upper), next_row(stage.newer, fed.upper, fed.lower));
-    stage = Stage(fed.upper, fed.lower);
+    Fields upper = to_fields(pair.upper), lower = to_fields(pair.lower);
+    pair = Pair(next_row(stage.older, stage.newer, upper), next_row(stage.newer, upper, lower));
+    stage = Stage(upper, lower);
 }

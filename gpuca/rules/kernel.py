@@ -33,8 +33,8 @@ class Kernel:
     circuits: Mapping[str, Circuit] = field(default_factory=dict)
     """Each becomes a function of its name, where the shader has `#include CIRCUITS`."""
     uniforms: Mapping[str, int | bytes] = field(default_factory=dict)
-    table: NDArray[np.uint32] | None = field(default=None, compare=False)
-    """Numbers that it looks up, in a texture with `TABLE_WIDTH` in a row."""
+    table: NDArray[np.integer] | None = field(default=None, compare=False)
+    """Unsigned numbers that it looks up, in a texture with `TABLE_WIDTH` in a row."""
     keeps: int = 4
     """The words that its stage keeps for each word of a row, beside one row of cells."""
     spread: int = 1
@@ -54,6 +54,8 @@ class Kernel:
     def all_defines(self) -> tuple[tuple[str, object], ...]:
         code = "".join(function_of(*named) for named in self.circuits.items()) + "\n"
         own = {"RULE": self.shader, "CIRCUITS": code, "LAG": self.lag, "TABLE_WIDTH": TABLE_WIDTH}
+        if self.table is not None:
+            own["TABLE_FORMAT"] = f"r{8 * self.table.itemsize}ui"
         return tuple({**own, **HASH_DEFINES, **self.defines}.items())
 
 

@@ -57,33 +57,28 @@ def walking_kernel(tree: Tree) -> Kernel:
     """See shaders/rule_tree.glsl."""
     lookups: list[Nodes] = []
     places: list[Place] = []
-    ends = 0
+    starts: list[int] = []
     for place, level in zip(tree.places, tree.levels, strict=True):
         if lookups and (level == level[:, :1]).all():  # the cell there does not matter
             lookups[-1] = level[:, 0][lookups[-1]]
             continue
         if lookups and lookups[-1].size * tree.states <= MERGED_BRANCHES:
             lookups[-1] = level[lookups[-1]].reshape(len(lookups[-1]), -1)
-            ends += 1 << len(places) - 1
+            starts[-1] = -1
         else:
             lookups.append(level)
-            ends += 1 << len(places)
+        starts.append(sum(lookup.size for lookup in lookups[:-1]))
         places.append(place)
 
-    parts, start = [], 0
-    for lookup, after in zip(lookups, [*lookups[1:], None], strict=True):
-        start += lookup.size
-        branches = lookup if after is None else start + lookup * after.shape[1]
-        parts.append(branches.astype(np.uint32).ravel())
+    entries = np.concatenate(lookups, axis=None)
+    table = entries.astype(np.uint16) if entries.max() < 1 << 16 else entries.astype(np.uint32)
     defines = {
         "STATE_COUNT": tree.states,
         "PLACE_COUNT": len(places),
         "PLACES": tuple(f"ivec2({east}, {down})" for down, east in places),
-        "LOOKUP_ENDS": ends,
+        "STARTS": tuple(starts),
         "STIRS": tree.stirs_empty_space,
     }
     planes = (tree.states - 1).bit_length()
     gates = LOOKUP_GATES * len(lookups) + DIGIT_GATES * planes * len(places)
-    return Kernel(
-        "rule_tree.glsl", gates, defines, table=np.concatenate(parts), keeps=planes, loop_turns=9
-    )
+    return Kernel("rule_tree.glsl", gates, defines, table=table, keeps=planes, loop_turns=9)

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -6,6 +9,7 @@ import gpuca
 from gpuca import reference
 from gpuca.formats.tabled.sections import rule_in
 from gpuca.gl.profiles.hardware import NVIDIA
+from gpuca.rules.tabled.trees import Tree
 from gpuca.verification.cases import random_tree
 from tests.rules.tabled.tables import random_table
 from tests.support import assert_follows_reference
@@ -64,6 +68,14 @@ def test_a_walk_skips_the_cells_that_do_not_matter_and_not_a_space_that_stirs():
     assert_follows_reference(gpuca.Life(cells, rule), CALLS)
     with pytest.raises(ValueError, match="stirs up empty space"):
         gpuca.Life(cells, rule, "infinite")
+
+
+def test_a_walk_reaches_nodes_whose_numbers_pass_16_bits(walked):
+    random, counts = np.random.default_rng(0), (1, 60, 3000, 70_000, 70_000, 60)
+    levels = [random.integers(below, size=(nodes, 60)) for nodes, below in pairwise(counts)]
+    rule = replace(walked, text="large", tree=Tree(walked.tree.places, levels))
+    assert rule.kernel.table.max() >= 1 << 16
+    assert_follows_reference(gpuca.Life(noise(rule, 23, 133), rule), CALLS)
 
 
 def test_tiles_sleep_round_a_walk(device, walked, shaders_run):
