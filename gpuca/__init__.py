@@ -1,6 +1,8 @@
 """Life, falling sand and your own cellular automata on the GPU."""
 
 from gpuca import reference
+from gpuca.analysis.identity import Identity
+from gpuca.analysis.soups.census import SoupCensus, census
 from gpuca.base.errors import (
     DeviceError,
     FileFormatError,
@@ -32,16 +34,19 @@ __all__ = [
     "Drain",
     "FileFormatError",
     "GpucaError",
+    "Identity",
     "Life",
     "Materials",
     "MissingExtraError",
     "NumpyRule",
     "Region",
     "Sand",
+    "SoupCensus",
     "Source",
     "TooLargeError",
     "TraceError",
     "World",
+    "census",
     "convolve",
     "devices",
     "find_device",

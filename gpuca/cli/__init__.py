@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from gpuca import __version__
-from gpuca.cli import bench, info, listing, tune, verify, view
+from gpuca.cli import bench, census, identify, info, listing, tune, verify, view
 from gpuca.cli.messages import describe
 from gpuca.cli.options import add_device_options
 from gpuca.cli.run import command as run
@@ -19,6 +19,8 @@ from gpuca.cluster.team import ALONE
 COMMANDS = {
     "run": run,
     "view": view,
+    "identify": identify,
+    "census": census,
     "list": listing,
     "info": info,
     "verify": verify,

@@ -3,6 +3,8 @@
 import os
 import sys
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from gpuca.base.errors import MISTAKES, explain
@@ -24,6 +26,18 @@ def abandon(stream: TextIO) -> None:
 
 def note(text: str) -> None:
     say(f"gpuca: {text}", sys.stderr)
+
+
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with how many are done. It shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=unit, delay=0.5, leave=False, miniters=0) as bar:
+        yield lambda done: bar.update(max(0, min(done, total) - bar.n))
 
 
 def describe(error: Exception) -> str:

@@ -5,6 +5,7 @@ from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, N
 from collections.abc import Callable
 from typing import Any
 
+from gpuca import World, load
 from gpuca.engines.starting import ENGINES
 from gpuca.formats.pictures.palettes import NAMED
 from gpuca.gl.device import PATHS
@@ -54,7 +55,7 @@ def add_device_options(parser: ArgumentParser) -> None:
     group.add_argument("--path", choices=PATHS, help="default: compute if the driver has it")
 
 
-def add_world_options(parser: ArgumentParser) -> None:
+def add_world_options(parser: ArgumentParser, palette: bool = True) -> None:
     group = parser.add_argument_group("world")
     group.add_argument(
         "--size",
@@ -89,12 +90,18 @@ def add_world_options(parser: ArgumentParser) -> None:
     )
     group.add_argument("--density", type=float, metavar="D", help="of a soup (default: 0.5)")
     group.add_argument("--materials", metavar="TABLE", help="classic, elements or a .toml file")
-    group.add_argument(
-        "--palette",
-        metavar="P",
-        help=f"{', '.join(NAMED)}, a file, or colours as in navy,ffcc00",
-    )
+    if palette:
+        group.add_argument(
+            "--palette",
+            metavar="P",
+            help=f"{', '.join(NAMED)}, a file, or colours as in navy,ffcc00",
+        )
 
 
 def world_options(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in WORLD_OPTIONS}
+
+
+def load_source(arguments: Namespace) -> World:
+    where = {name: getattr(arguments, name) for name in ("device", "path", "engine")}
+    return load(arguments.source, **world_options(arguments), **where)

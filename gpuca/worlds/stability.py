@@ -28,6 +28,23 @@ def check_can_settle(dynamics: Dynamics) -> None:
             raise ValueError(f"{rule.name} {cause}, so a repeat does not show that it is stable")
 
 
+def first_generation(
+    world: AnyWorld, latest: int, holds: Callable[[AnyWorld], bool], watch: Callable[[], object]
+) -> int:
+    """Of the world's future, in which something holds that then stays so. It does at `latest`."""
+    if holds(world):
+        return world.generation
+    while latest - world.generation > 1:
+        middle = world.copy()
+        watch()
+        middle.step((latest - world.generation) // 2, watch)
+        if holds(middle):
+            latest = middle.generation
+        else:
+            world = middle
+    return latest
+
+
 class Search(ABC, Generic[AnyWorld]):
     def __init__(self, world: AnyWorld, steps: int) -> None:
         check_can_settle(world.dynamics)
@@ -67,23 +84,11 @@ class Search(ABC, Generic[AnyWorld]):
         if settled:
             latest, self._scout = self._scout.generation, None
             del mark
-            self.stop = self._first_settled(latest) + (self.period or 0)
+            first = first_generation(self._world, latest, self._is_settled, self._watch)
+            self.stop = first + (self.period or 0)
         elif settled is not None:
             self._unstable = mark
         self._reach *= 4
-
-    def _first_settled(self, latest: int) -> int:
-        if self._is_settled(self._world):
-            return self._world.generation
-        before = self._world
-        while latest - before.generation > 1:
-            middle = before.copy()
-            self._run(middle, (latest - before.generation) // 2)
-            if self._is_settled(middle):
-                latest = middle.generation
-            else:
-                before = middle
-        return latest
 
     def _run(self, world: AnyWorld, steps: int) -> None:
         self._watch()

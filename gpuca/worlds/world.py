@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, ParamSpec, Self, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,6 +28,9 @@ from gpuca.worlds.board import Board
 from gpuca.worlds.settings import RuleChoice, SeedChoice, dynamics_for, find_rule, is_list
 from gpuca.worlds.stability import LONGEST_PERIOD, RepeatSearch, Search
 from gpuca.worlds.vastness import reads_best_as_tree
+
+if TYPE_CHECKING:
+    from gpuca.analysis.identity import Identity
 
 Settings = ParamSpec("Settings")
 
@@ -154,6 +157,21 @@ class World(Board):
     def stability_search(self, steps: int, longest_period: int = LONGEST_PERIOD) -> Search[Any]:
         """What `run_until_stable` does, for a caller that goes there a few steps at a time."""
         return RepeatSearch(self, steps, longest_period)
+
+    def identify(self, limit: int = 100_000) -> "Identity":
+        """Whether it is a still life, an oscillator or a spaceship, and if not, how long it lives.
+
+        It looks `limit` generations ahead, on copies. See docs/identify.md.
+        """
+        from gpuca.analysis.identity import identify
+
+        return identify(self, limit)
+
+    def census(self, longest_period: int = 1024) -> dict[str, int]:
+        """Its separate objects by apgcode, commonest first. What does not repeat is "other"."""
+        from gpuca.analysis.survey import census
+
+        return census(self, longest_period)
 
     def show(self, *, palette: PaletteChoice = None, paused: bool = True) -> None:
         """Opens the viewer, and returns when it closes, with the world as it was left there."""

@@ -1,4 +1,4 @@
-"""Has numba compile HashLife, in another process, so that a run goes on and Ctrl-C works."""
+"""Has numba compile a module, in another process, so that a run goes on and Ctrl-C works."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ STORE = "gpuca.engines.hashlife.store"
 LOADING, COMPILING = 0.6, 10.0
 """About how many seconds it takes to import numba and read its cache, and to fill that first."""
 
-_compilers: list[subprocess.Popen[bytes]] = []
+_compilers: dict[str, subprocess.Popen[bytes]] = {}
 
 
 @cache
@@ -28,34 +28,32 @@ def numba_file() -> str | None:
 
 
 @cache
-def records() -> Records:
+def records(module: str) -> Records:
     """For these very versions, as numba's cache is."""
-    files = numba_file() or "", Path(__file__).with_name("recursion.py")
+    folder = Path(import_module(module.rpartition(".")[0]).__path__[0])
+    files = numba_file() or "", *sorted(map(str, folder.glob("*.py")))
     return Records(f"{sys.version}; {[(file, os.stat(file).st_mtime) for file in files]}")
 
 
-def seconds_to_load() -> float:
-    if STORE in sys.modules:
+def seconds_to_load(module: str = STORE) -> float:
+    if module in sys.modules:
         return 0
-    done = _compilers and _compilers[0].poll() == 0
-    return LOADING if done or records().get("compiled", STORE) else COMPILING
+    done = module in _compilers and _compilers[module].poll() == 0
+    return LOADING if done or records(module).get("compiled", module) else COMPILING
 
 
-def start_compiling() -> None:
+def is_under_way(module: str) -> bool:
+    return module in _compilers and _compilers[module].poll() is None
+
+
+def start_compiling(module: str = STORE) -> None:
     """It goes on if this process ends first, for the next run's sake."""
-    if seconds_to_load() == COMPILING and not _compilers:
-        command = [sys.executable, "-c", f"import {__name__} as module; module.load_here()"]
+    if seconds_to_load(module) == COMPILING and module not in _compilers:
+        command = [sys.executable, "-c", f"import {__name__} as it; it.load_here({module!r})"]
         paths = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         silent = subprocess.DEVNULL
-        _compilers.append(
-            subprocess.Popen(
-                command,
-                stdin=silent,
-                stdout=silent,
-                stderr=silent,
-                env=paths,
-                start_new_session=True,
-            )
+        _compilers[module] = subprocess.Popen(
+            command, stdin=silent, stdout=silent, stderr=silent, env=paths, start_new_session=True
         )
 
 
@@ -63,15 +61,15 @@ def load(watch: Watch) -> None:
     if STORE in sys.modules:
         return
     start_compiling()
-    while _compilers and _compilers[0].poll() is None:
+    while is_under_way(STORE):
         if watch:
             watch()
         with suppress(subprocess.TimeoutExpired):
-            _compilers[0].wait(0.05)
+            _compilers[STORE].wait(0.05)
     load_here()
 
 
 @uninterrupted()
-def load_here() -> None:
-    import_module(STORE)
-    records().put("compiled", STORE, "yes")
+def load_here(module: str = STORE) -> None:
+    import_module(module)
+    records(module).put("compiled", module, "yes")

@@ -1,4 +1,4 @@
-"""Finds a pattern by its name in the library, its apgcode or its file."""
+"""Finds a pattern by its name in the library, its apgcode, its soup's name or its file."""
 
 import io
 import os
@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+import numpy as np
+
 from gpuca.formats.contents import Content, Readable, opened
 from gpuca.formats.patterns.library import ALIASES, LIBRARY
 from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.reading import read_pattern
+from gpuca.formats.patterns.soups import SOUP_NAME, soups_of
 from gpuca.formats.patterns.zips import SIGNATURES, Zip, split_path
 from gpuca.formats.tabled.shelves import Folder
 from gpuca.rules.families import RuleSpec, bare
@@ -28,7 +31,9 @@ Source = Readable | IO[str] | IO[bytes]
 def is_pattern_name(source: Readable) -> bool:
     """Whether it stands for a pattern with no file of that name."""
     return isinstance(source, str) and (
-        source == "-" or bare(source) in BY_NAME or bool(re.fullmatch(r"x[spq]\d+_\w+", source))
+        source == "-"
+        or bare(source) in BY_NAME
+        or bool(re.fullmatch(r"x[spq]\d+_\w+", source) or SOUP_NAME.fullmatch(source))
     )
 
 
@@ -52,6 +57,10 @@ def find_pattern(source: Readable, rule: RuleSpec | None = None) -> Pattern:
         return pattern_in(source, rule)
     if name == "-":
         return read_pattern(sys.stdin.buffer, "standard input", rule)
+    if soup := SOUP_NAME.fullmatch(name):
+        rows = np.array(["b", "o"])[soups_of(soup[1], [soup[2]])[0]]
+        text = f"#N {name}\nx = {rows.shape[1]}, y = {len(rows)}\n{'$'.join(map(''.join, rows))}!"
+        return read_pattern(io.BytesIO(text.encode()), name, rule)
     if bare(name) not in BY_NAME:
         return read_pattern(io.BytesIO(name.encode()), name, rule)
     name = BY_NAME[bare(name)]

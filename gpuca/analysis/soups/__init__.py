@@ -1,0 +1,1 @@
+"""A census of many soups, which are stepped together on the device."""
