@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from gpuca import Device, World, load
 from gpuca.cli.options import SOURCE_HELP, add_world_options, at_least, world_options
 from gpuca.cli.statuses import Exit
+from gpuca.gl.discovery import Seat
 from gpuca.viewer.model.session import Settings, name_of, opens_paused
 from gpuca.viewer.shortcuts import help_text
 
@@ -28,7 +29,10 @@ def execute(arguments: Namespace) -> Exit:
 
     def make_world(device: Device) -> World:
         check_choice(device, arguments.device)
-        return load(source, **world_options(arguments), device=device, path=arguments.path)
+        is_named = arguments.device is not None or arguments.path is not None
+        engine = "gpu" if is_named and arguments.engine == "auto" else arguments.engine
+        seat = Seat(device, engine=engine)
+        return load(source, **world_options(arguments), device=seat, path=arguments.path)
 
     settings = Settings(arguments.palette, arguments.density, history and history << 20)
     with opened(make_world, name_of(source), opens_paused(source), settings) as viewer:

@@ -50,6 +50,23 @@ def placed(tree: Quadtree, region: Region, level: int = 0) -> Placed:
     return Placed(rows, columns, numbers)
 
 
+def live_cell_in(tree: Quadtree, region: Region) -> tuple[int, int] | None:
+    """One near the region's middle. It may lie outside, by up to a leaf or an eighth of a side."""
+    level = (max(region.width, region.height) // (16 * LEAF_SIDE)).bit_length()
+    side = LEAF_SIDE << level
+    x, y, width, height = whole = aligned(region, side)
+    rows, columns, numbers = placed(tree := tree.holding(whole), region, level)
+    if not numbers.size:
+        return None
+    nearest = np.hypot(2 * rows + 1 - height // side, 2 * columns + 1 - width // side).argmin()
+    x, y, number = x + side * int(columns[nearest]), y + side * int(rows[nearest]), numbers[nearest]
+    for layer in tree.layers[level::-1]:
+        side //= layer.shape[1]
+        down, across = np.argwhere(layer[number])[0].tolist()
+        x, y, number = x + side * across, y + side * down, layer[number, down, across]
+    return x, y
+
+
 def read_packed(tree: Quadtree, region: Region, planes: int) -> Packed:
     whole, runs = aligned(region), runs_in(region.width)
     rows, columns, numbers = placed(tree, region)

@@ -59,7 +59,7 @@ class Quadtree:
         side = self.leaf_side << len(self.levels)
         return Region(CENTRE[0] - side // 2, CENTRE[1] - side // 2, side, side)
 
-    @property
+    @cached_property
     def bytes(self) -> int:
         return sum(layer.nbytes for layer in self.layers)
 

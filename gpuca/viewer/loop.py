@@ -42,7 +42,7 @@ class Viewer:
         if self._stale or session.closing:
             return 0
         wait = WAKE_SECONDS if session.chooser else session.playback.seconds_to_wait()
-        if self._minimised and session.timeline.settled and session.pacing.speed != MAX:
+        if self._minimised and not session.playback.is_behind and session.pacing.speed != MAX:
             wait = max(wait, FRAME_SECONDS)  # there is no swap to keep time
         return min(wait, WAKE_SECONDS)
 
@@ -73,7 +73,7 @@ class Viewer:
 
     def _frame(self, size: Size, steps: int) -> None:
         session, interface, started = self.session, self._interface, time.perf_counter()
-        hurried = session.pacing.running or not session.timeline.settled
+        hurried = session.pacing.running or session.playback.is_behind
         recounted = session.meters.count(session.world, session.document.revision, hurried)
         if not self._minimised:
             follow(session.camera, session.world, interface.canvas)
@@ -102,7 +102,7 @@ class Viewer:
         target.clear(*style.MARGIN)
         cells = within(world, camera.visible)
         if cells and camera.zoom < 1 and world.dynamics.grid.unbounded:
-            # Far out, most of the plane is empty, and may be wider than a region can be.
+            # Far out, most of the plane is empty.
             red, green, blue = world.colours(session.theme.palette)[0] / 255
             target.clear(red, green, blue, 1, viewport=viewport(camera.pixels_of(cells)))
             cells = cells.overlap(world.extent)

@@ -61,13 +61,16 @@ SECTIONS = {
         Binding("Space", "pause or go on", lambda s, _: s.pacing.toggle()),
         Binding("N", "step once", lambda s, _: s.playback.step(), repeats=True),
         Binding(
+            "J", "jump a frame's steps", lambda s, _: s.playback.step(s.pacing.stride), repeats=True
+        ),
+        Binding(
             "B",
             "step back",
             lambda s, _: s.playback.seek(s.timeline.target.generation - 1),
             repeats=True,
         ),
-        Binding("+ =", "faster", lambda s, _: s.pacing.faster()),
-        Binding("-", "slower", lambda s, _: s.pacing.slower()),
+        Binding("+ =", "faster", lambda s, _: s.pacing.faster(), repeats=True),
+        Binding("-", "slower", lambda s, _: s.pacing.slower(), repeats=True),
         Binding("M", "max speed, and back", lambda s, _: s.pacing.toggle_max()),
         Binding(
             "9 8 7 6 5 4 3 2 1",
@@ -83,8 +86,8 @@ SECTIONS = {
         Binding("", "zoom about the pointer", label="Wheel"),
         Binding("", "pan", label="Middle drag"),
         Binding(" ".join(ARROWS), "pan", pan, "Arrows", repeats=True),
-        Binding("I PageUp", "zoom in", lambda s, _: s.camera.zoom_by(1), repeats=True),
-        Binding("O PageDown", "zoom out", lambda s, _: s.camera.zoom_by(-1), repeats=True),
+        Binding("I PageUp", "zoom in", lambda s, _: s.zoom(1), repeats=True),
+        Binding("O PageDown", "zoom out", lambda s, _: s.zoom(-1), repeats=True),
         Binding("F", "fit and follow", lambda s, _: s.fit()),
         Binding("G", "grid lines, close up", lambda s, _: s.theme.toggle_grid()),
         Binding("T", "next theme", lambda s, _: s.theme.next()),

@@ -96,7 +96,8 @@ def show_world(
     """Shows a copy, and gives it to `take` when it is closed or another world is opened."""
 
     def copy(device: Device) -> World:
-        return world.copy(device=device, path=world.path if world.path in device.paths else None)
+        path = world.path if world.path in device.paths else None
+        return world.copy(device=device, path=path, engine=world.seat.engine)
 
     name = world.notes.name or type(world).__name__.lower()
     with opened(copy, name, paused, Settings(palette)) as viewer:

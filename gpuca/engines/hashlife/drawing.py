@@ -20,7 +20,7 @@ CLOSE_SHRINK = 16
 """Cells a pixel. Further out, uploading the cells takes longer than adding them up in the tree."""
 LIVE_SHRINK = 4
 """The same where whole blocks will do."""
-FEW_CELLS = 1 << 24
+FEW_CELLS = 1 << 22
 """So many are uploaded at any zoom."""
 
 

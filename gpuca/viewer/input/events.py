@@ -174,4 +174,4 @@ class Events:
         # A touchpad sends fractions of a notch.
         notches = int(self._wheel + down)
         self._wheel += down - notches
-        self._session.camera.zoom_by(notches, self._pointer)
+        self._session.zoom(notches, self._pointer)

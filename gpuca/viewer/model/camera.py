@@ -1,20 +1,29 @@
 """Which cells lie under which of the window's pixels."""
 
 import math
+from bisect import bisect_left, bisect_right
 from fractions import Fraction
 
-from gpuca.base.geometry import MAX_SHRINK, Region
+from gpuca.base.geometry import FURTHEST, MAX_SHRINK, Region
 from gpuca.base.shapes import Cell
+from gpuca.viewer.model.numerals import as_power
 
 Point = tuple[float, float]
 """In the window's pixels, from its top-left corner."""
 
 MAX_SCALE = 128
-RATIOS = sorted({round(2 ** (half / 2)) for half in range(2 * MAX_SHRINK.bit_length() - 1)})
+ROAMING = FURTHEST // 2
+"""The view's middle stays this near the origin, so that all of the view is on the plane."""
+RATIOS = {round(2 ** (half / 2)) for half in range(2 * MAX_SHRINK.bit_length() - 1)}
 ZOOMS = sorted(
     {Fraction(1, ratio) for ratio in RATIOS}
     | {Fraction(ratio) for ratio in RATIOS if ratio <= MAX_SCALE}
+    | {Fraction(1, 1 << power) for power in range(ROAMING.bit_length() - 16)}
 )
+LEAST_EXACT = Fraction(1, MAX_SHRINK)
+"""The furthest zoom but on the unbounded plane."""
+FINELY_FITTED = Fraction(1, 8)
+"""Further out, the plane is fitted at one of the `ZOOMS`, where its tree is quickest to draw."""
 
 
 class Camera:
@@ -27,7 +36,7 @@ class Camera:
         """The pixels that the world may use."""
         self.zoom = Fraction(1)
         """Pixels a cell."""
-        self.furthest = ZOOMS[0]
+        self.furthest = LEAST_EXACT
         """The least zoom that `zoom_by` goes to."""
         self.following = True
         """Whether the view is still as `fit` left it, and so may be fitted again."""
@@ -56,28 +65,42 @@ class Camera:
     def visible(self) -> Region:
         return self.cells_of(self.canvas)
 
-    def fit(self, cells: Region, most: int = MAX_SCALE) -> None:
+    def fit(self, cells: Region, most: int = MAX_SCALE, is_plane: bool = False) -> None:
         width, height = max(1, cells.width), max(1, cells.height)
         room = min(Fraction(self.canvas.width, width), Fraction(self.canvas.height, height))
         whole = Fraction(min(int(room), most)) if room >= 1 else Fraction(1, math.ceil(1 / room))
-        self.zoom = max(whole, ZOOMS[0])
+        if is_plane and whole < FINELY_FITTED:
+            whole = ZOOMS[max(0, bisect_right(ZOOMS, whole) - 1)]
+        self.furthest = ZOOMS[0] if is_plane else LEAST_EXACT
+        self.zoom = max(whole, self.furthest)
         self._centre = cells.x + Fraction(cells.width, 2), cells.y + Fraction(cells.height, 2)
         self.following = True
 
     def zoom_by(self, notches: int, about: Point | None = None) -> None:
         """Closes in, or with negative notches draws back, keeping the cell at `about` in place."""
-        beyond = [
-            zoom for zoom in ZOOMS if zoom >= self.furthest and (zoom - self.zoom) * notches > 0
-        ]
-        if not beyond:
+        zooms = ZOOMS[bisect_left(ZOOMS, self.furthest) :]
+        if notches > 0:
+            beyond = zooms[bisect_right(zooms, self.zoom) :]
+        else:
+            beyond = zooms[: bisect_left(zooms, self.zoom)][::-1]
+        if not (beyond := beyond[: abs(notches)]):
             return
-        zoom = beyond[:notches][-1] if notches > 0 else beyond[notches:][0]
+        zoom = beyond[-1]
         if about is not None:
             x, y, width, height = self.canvas
             aside = math.floor(about[0]) - x - width // 2, math.floor(about[1]) - y - height // 2
             change = 1 / self.zoom - 1 / zoom
             self._move(*((pixels + Fraction(1, 2)) * change for pixels in aside))
         self.zoom, self.following = zoom, False
+
+    def zoom_at(self, notches: int, cell: Cell) -> None:
+        """The same, about the very middle of a cell, of which a pixel may have many."""
+        before = self.zoom
+        self.zoom_by(notches)
+        gaps = zip(cell, self._centre, strict=True)
+        self._move(
+            *((at + Fraction(1, 2) - middle) * (1 - before / self.zoom) for at, middle in gaps)
+        )
 
     def pan(self, dx: int, dy: int) -> None:
         """Moves the picture by that many pixels."""
@@ -93,10 +116,12 @@ class Camera:
         )
 
     def _move(self, dx: Fraction, dy: Fraction) -> None:
-        self._centre = self._centre[0] + dx, self._centre[1] + dy
+        most, moved = Fraction(ROAMING), (self._centre[0] + dx, self._centre[1] + dy)
+        x, y = (min(max(middle, -most), most) for middle in moved)
+        self._centre = x, y
 
     def __str__(self) -> str:
-        return f"{self.zoom.numerator}:{self.zoom.denominator}"
+        return f"{self.zoom.numerator}:{as_power(self.zoom.denominator).replace(',', '')}"
 
 
 def scaled(region: Region, factor: Fraction) -> Region:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gpuca import World
+from gpuca.base.arguments import short
 from gpuca.base.files import ending, unused_name
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
@@ -20,7 +21,7 @@ def look_through(camera: Camera, world: World, palette: PaletteChoice) -> Look:
 
 
 def screenshot(world: World, look: Look, folder: Path, name: str) -> Path:
-    path = unused_name(folder, f"{plain(name)}-{world.generation}", ".png")
+    path = unused_name(folder, f"{plain(name)}-{short(world.generation)}", ".png")
     world.save(path, fit=look.fit, region=look.region, palette=look.palette)
     return path
 

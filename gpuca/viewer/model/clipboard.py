@@ -12,6 +12,7 @@ from gpuca.formats.patterns.reading import read_pattern
 from gpuca.formats.patterns.rle import write_rle
 from gpuca.rules.families import RuleSpec
 from gpuca.viewer.model.edits import Cells
+from gpuca.viewer.model.numerals import numeral
 
 MOST_CELLS = 1 << 26
 MOST_SHARED = 16_000_000
@@ -21,8 +22,8 @@ MOST_SHARED = 16_000_000
 def check_size(region: Region) -> Region:
     if region.area > MOST_CELLS:
         raise TooLargeError(
-            f"{region.width:,} x {region.height:,} cells are too many to hold: the limit is "
-            f"{MOST_CELLS:,}. Save and open whole worlds instead"
+            f"{numeral(region.width)} x {numeral(region.height)} cells are too many to hold: "
+            f"the limit is {MOST_CELLS:,}. Save and open whole worlds instead"
         )
     return region
 

@@ -16,6 +16,7 @@ from gpuca.worlds.kinds import kind_for
 from gpuca.worlds.saving import pattern_of, slices
 from gpuca.worlds.scenes import draw_square
 from gpuca.worlds.settings import find_rule
+from gpuca.worlds.vastness import reads_best_as_tree
 
 Cells = NDArray[np.uint8]
 
@@ -121,17 +122,18 @@ def change_rule(text: str, row: bool = False) -> Edit:
             )
         if spec.grid is not None:
             pattern = replace(pattern_of(world), spec=spec)
-            return world_of(pattern, None, None, world.seed, world.device, world.path)
+            return world_of(pattern, None, None, world.seed, world.seat, world.path)
         dynamics, (x, y, width, height) = replace(world.dynamics, rule=spec.rule), world.extent
-        padding = (0, 0), (0, max(0, dynamics.planes - world.dynamics.planes)), (0, 0)
-        chunks = (
-            (rows.start, np.pad(world.read_packed(rows.start, rows.stop), padding))
-            for rows in slices(world, CHUNK_CELLS)
-        )
-        extent = Region(x, y, width or 1, height or 1)
-        changed = kind_for(spec.rule).from_packed(
-            chunks, extent, dynamics, world.generation, world.device, world.path
-        )
+        kind, state = kind_for(spec.rule), (dynamics, world.generation, world.seat, world.path)
+        if reads_best_as_tree(world):
+            changed = kind.from_tree(world.tree(), *state)
+        else:
+            padding = (0, 0), (0, max(0, dynamics.planes - world.dynamics.planes)), (0, 0)
+            chunks = (
+                (rows.start, np.pad(world.read_packed(rows.start, rows.stop), padding))
+                for rows in slices(world, CHUNK_CELLS)
+            )
+            changed = kind.from_packed(chunks, Region(x, y, width or 1, height or 1), *state)
         changed.notes = world.notes
         return changed
 

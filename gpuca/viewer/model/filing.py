@@ -10,6 +10,7 @@ from gpuca.viewer.model.chooser import Chooser
 from gpuca.viewer.model.notices import Notice
 from gpuca.viewer.model.recovery import plain
 from gpuca.viewer.model.session import Session
+from gpuca.worlds.vastness import is_vast
 
 
 def ask(
@@ -33,8 +34,9 @@ def ask_to_open(session: Session) -> None:
 
 def ask_to_save(session: Session) -> None:
     patterns = session.world.dynamics.rule.has_notation
-    hint = ".rle, .npz, .cells, .lif, .npy or .png" if patterns else ".npz, .npy or .png"
-    ask(session, "Save", hint, partial(save, session), ".rle" if patterns else ".npz")
+    hint = ".rle, .mc, .npz, .cells, .lif, .npy or .png" if patterns else ".npz, .npy or .png"
+    ending = ".npz" if not patterns else ".mc" if is_vast(session.world) else ".rle"
+    ask(session, "Save", hint, partial(save, session), ending)
 
 
 def save(session: Session, path: Path) -> None:

@@ -8,8 +8,10 @@ import numpy as np
 from gpuca import World, load
 from gpuca.base.errors import MISTAKES, explain
 from gpuca.base.files import ending
+from gpuca.quadtrees.editing import moved
 from gpuca.viewer.model.edits import CHUNK_CELLS
 from gpuca.worlds.saving import slices
+from gpuca.worlds.vastness import reads_best_as_tree
 
 
 def lost_in(path: Path, world: World) -> str:
@@ -17,7 +19,7 @@ def lost_in(path: Path, world: World) -> str:
     if ending(path) == ".npz":
         return ""
     try:
-        reopened = load(path, device=world.device, path=world.path)
+        reopened = load(path, device=world.seat, path=world.path)
     except MISTAKES as error:
         return f"it does not open as it is ({explain(error)})"
     *others, last = [*differences(world, reopened)] or [""]
@@ -44,7 +46,11 @@ def differences(world: World, other: World) -> Iterator[str]:
 
 
 def same_cells(world: World, other: World) -> bool:
-    """Hidden planes included."""
+    """Hidden planes included, wherever the cells lie."""
+    if reads_best_as_tree(world):
+        (x, y), (other_x, other_y) = world.origin, other.origin
+        theirs = moved(other.tree(), x - other_x, y - other_y)
+        return world.tree().compact().digest == theirs.compact().digest
     return world.extent[2:] == other.extent[2:] and all(
         np.array_equal(
             world.read_packed(rows.start, rows.stop), other.read_packed(rows.start, rows.stop)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gpuca import Region, World, load
+from gpuca.base.arguments import short
 from gpuca.base.errors import MISTAKES, explain
 from gpuca.base.files import FileName, ending
 from gpuca.base.geometry import Size
@@ -124,11 +125,15 @@ class Session:
         world, document = self.world, self.document
         return (
             f"gpuca | {document.name}{'*' * document.unsaved} | {world.rule:.40} | generation "
-            f"{world.generation} | population {self.meters.population} | {self.pacing}"
+            f"{short(world.generation)} | population {short(self.meters.population)} | "
+            f"{self.pacing}"
         )
 
     def fit(self) -> None:
         following.fit(self.camera, self.world)
+
+    def zoom(self, notches: int, about: Point | None = None) -> None:
+        following.zoom(self.camera, self.world, notches, about)
 
     # Edits of the whole world
 
@@ -159,14 +164,12 @@ class Session:
             self.set_rule(os.fspath(source))
             return
         self.on_opening(name_of(source))
-        world = load(source, size, device=self.world.device, path=self.world.path)
+        world = load(source, size, device=self.world.seat, path=self.world.path)
         recovery.renew(Path(source))
         self._replace(world, name_of(source), opens_paused(source))
 
     def open_clipboard(self) -> None:
-        world = world_of(
-            self.clipboard.pattern(), None, None, 0, self.world.device, self.world.path
-        )
+        world = world_of(self.clipboard.pattern(), None, None, 0, self.world.seat, self.world.path)
         self._replace(world, world.notes.name or "clipboard", paused=True)
 
     def _replace(self, world: World, name: str, paused: bool) -> None:
@@ -210,7 +213,7 @@ class Session:
             self.chooser.existing = None
         elif self.chooser or self.help_shown:
             self.chooser, self.help_shown = None, False
-        elif not self.tools.put_away():
+        elif not (self.playback.cancel() or self.tools.put_away()):
             self.quit()
 
     def quit(self) -> None:

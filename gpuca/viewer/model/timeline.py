@@ -132,10 +132,8 @@ class Timeline:
         first = self.world.generation
         self.target = self._at(first + steps)
         while not self.settled:
-            if (
-                self.catch_up(steps, deadline, FRAMES_APART * steps)
-                and time.perf_counter() > deadline
-            ):
+            self.catch_up(steps, deadline, FRAMES_APART * steps)
+            if self._is_late(deadline, first):
                 self.target = self._at(self.world.generation)
         return self.world.generation - first
 
@@ -228,12 +226,17 @@ class Timeline:
                     self._applied += 1
 
         def watch() -> None:
-            if time.perf_counter() > deadline and self.world.generation > first:
+            if self._is_late(deadline, first):
                 raise Overtime
 
         with suppress(Overtime):
             self.world.step(min(most_steps, stop - first), watch)
         return self.world.generation - first
+
+    def _is_late(self, deadline: float, first: int) -> bool:
+        """The GPU gets a step at least. HashLife may need long for one, and keeps its work."""
+        may_stop = self.world.generation > first or self.world.engine == "hashlife"
+        return may_stop and time.perf_counter() > deadline
 
     def _at(self, generation: int) -> Moment:
         edits = bisect_right(self._entries, generation, 0, self._kept, key=lambda e: e.generation)

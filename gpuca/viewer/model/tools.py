@@ -14,6 +14,8 @@ from gpuca.viewer.model.document import Document
 from gpuca.viewer.model.edits import Cells
 
 MAX_BRUSH = 512
+LONGEST_DAB = 1 << 16
+"""Cells, on an unbounded world. The pointer goes further only when the view jumps under it."""
 
 
 class Swatch(NamedTuple):
@@ -144,7 +146,9 @@ class Tools:
         reach, (x, y) = self.size // 2, self._last
         span = Region(x, y, 1, 1).joined(Region(*cell, 1, 1))
         span = Region(span.x - reach, span.y - reach, *(side + 2 * reach for side in span[2:]))
-        if edits.within(self._document.world, span):
+        if max(span[2:]) > LONGEST_DAB and self._document.world.dynamics.grid.unbounded:
+            self.release()
+        elif edits.within(self._document.world, span):
             edit = edits.stroke(self._last, cell, self.size, self._ink.state, self._ink.pours)
             self._document.draw(edit, self._joined)
             self._joined = True

@@ -4,6 +4,7 @@ from slimgui import imgui
 
 from gpuca import Region
 from gpuca.viewer.model.edits import within
+from gpuca.viewer.model.numerals import numeral, with_ending
 from gpuca.viewer.model.session import Session
 from gpuca.viewer.model.tools import Tool, centred_on
 from gpuca.viewer.panel import style, widgets
@@ -47,11 +48,10 @@ def marks(session: Session, pictures: Pictures, pointing: bool) -> None:
         elif tools.tool is not Tool.PAN and within(session.world, spot):
             outline(session, spot)
         if session.panel_shown and within(session.world, spot):
-            size = (
-                tools.selection
-                and f"{tools.selection.width:,} x {tools.selection.height:,} selected     "
-            )
-            badge(f"{size or ''}({cell[0]}, {cell[1]})", style.FAINT, camera.canvas, (1, 1))
+            words = "({})".format(", ".join(with_ending(place).replace(",", "") for place in cell))
+            if chosen := tools.selection:
+                words = f"{numeral(chosen.width)} x {numeral(chosen.height)} selected     {words}"
+            badge(words, style.FAINT, camera.canvas, (1, 1))
     canvas.pop_clip_rect()
 
 
@@ -76,5 +76,7 @@ def notices(session: Session) -> None:
     room = session.camera.canvas
     if notice := session.notice:
         badge(notice.text, style.ERROR if notice.is_error else style.TEXT, room, (0.5, 0))
+    if waiting := session.playback.waiting_for:
+        badge(waiting, style.TEXT, room, (0.5, 1))
     if session.recording:
         badge(f"Recording: {session.recording.frames:,} frames", style.ERROR, room, (0, 1))

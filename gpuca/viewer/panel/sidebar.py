@@ -8,6 +8,7 @@ from gpuca.base.errors import MISTAKES, explain
 from gpuca.formats.pictures.palettes import NAMED as THEMES
 from gpuca.rules.families import NAMED as RULES
 from gpuca.viewer.model.meters import Meters
+from gpuca.viewer.model.numerals import numeral
 from gpuca.viewer.model.session import Session
 from gpuca.viewer.model.tools import MAX_BRUSH, Tool, swatches_of
 from gpuca.viewer.panel import style, transport, widgets
@@ -28,7 +29,7 @@ def heading(session: Session) -> None:
     notes = world.notes
     if about := "\n".join(filter(None, (notes.name, notes.author, *notes.comments[:12]))):
         widgets.tip(about)
-    size = f"{world.width:,} x {world.height:,}, {world.boundary}"
+    size = f"{numeral(world.width, 7)} x {numeral(world.height, 7)}, {world.boundary}"
     widgets.pair(
         size + " edges" * (world.boundary in ("dead", "closed")),
         f"zoom {session.camera}",
@@ -101,6 +102,18 @@ def looks(session: Session) -> None:
     widgets.key_buttons(session, {"G": "Grid", "F": "Fit"}, ["G"] * session.theme.grid)
 
 
+def engine(session: Session) -> None:
+    world, device = session.world, session.world.device
+    renderer, path = device.renderer.split(" (")[0], f"{world.path} path"
+    if not all(world.dynamics.grid.open):
+        widgets.pair(renderer, path, right_colour=style.FAINT)
+    else:
+        chosen = "by auto" if world.seat.engine == "auto" else "as asked"
+        name = "HashLife" if world.engine == "hashlife" else "GPU"
+        widgets.pair(renderer, f"{name}, {chosen}")
+    widgets.tip(f"{device.renderer}\nOpenGL {device.driver}\n{path}")
+
+
 class RuleBox:
     def __init__(self) -> None:
         self._text = self._rule = self._error = ""
@@ -162,10 +175,6 @@ class Panel:
         record = "Stop" if session.recording else "Record"
         labels = {"Ctrl+O": "Open", "Ctrl+S": "Save", "F12": "Shot", "Ctrl+R": record, "F1": "Help"}
         widgets.key_buttons(session, labels, ["Ctrl+R"] * bool(session.recording))
-        device = session.world.device
-        widgets.pair(
-            device.renderer.split(" (")[0], f"{session.world.path} path", right_colour=style.FAINT
-        )
-        widgets.tip(f"{device.renderer}\nOpenGL {device.driver}")
+        engine(session)
         imgui.end_disabled()
         imgui.end()

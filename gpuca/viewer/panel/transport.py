@@ -1,10 +1,13 @@
 """The top of the panel: play controls, the timeline and the figures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from slimgui import imgui
 
 from gpuca.viewer.model.meters import Meters
-from gpuca.viewer.model.pacing import MAX, SPEEDS
+from gpuca.viewer.model.numerals import numeral, with_ending
+from gpuca.viewer.model.pacing import MAX, SLIDER_LEAPS, SPEEDS
 from gpuca.viewer.model.session import Session
 from gpuca.viewer.panel import style, widgets
 from gpuca.viewer.panel.widgets import Shape, em, packed
@@ -19,6 +22,8 @@ def arrow(base: float, tip: float) -> Shape:
 
 
 def brief(number: float) -> str:
+    if number >= 0.9995e15:
+        return numeral(int(number), 0)
     for size, suffix in (1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k"):
         if number >= 0.9995 * size:
             return f"{number / size:.3g}{suffix}"
@@ -37,9 +42,10 @@ def controls(session: Session) -> None:
     lit = ["Space"] + ["M"] * (pacing.speed == MAX)
     widgets.key_buttons(session, icons, lit, ["Home", "B"] * (not timeline.has_room))
 
-    notch, last = sum(speed.rate < pacing.speed.rate for speed in SPEEDS), len(SPEEDS) - 1
+    speeds = SLIDER_LEAPS if pacing.leaps else SPEEDS
+    notch, last = sum(speed.rate < pacing.speed.rate for speed in speeds), len(speeds) - 1
     if (wanted := widgets.slider("speed", str(pacing.speed), notch / last)) is not None:
-        pacing.speed = SPEEDS[round(wanted * last)]
+        pacing.speed = speeds[round(wanted * last)]
     widgets.tip("Speed: + and -")
 
 
@@ -56,14 +62,20 @@ def time_bar(session: Session) -> None:
                 session.playback.seek(wanted)
     else:
         widgets.tip(
-            f"Drag to rewind, from generation {first:,} to {timeline.end:,}.\nThe history holds "
-            f"{timeline.used / 2**20:,.1f} of {timeline.budget >> 20:,} MiB."
+            f"Drag to rewind, from generation {numeral(first)} to {numeral(timeline.end)}.\n"
+            f"The history holds {timeline.used / 2**20:,.1f} of {timeline.budget >> 20:,} MiB."
         )
-    at = left + (length * (timeline.target.generation - first) / span if span else 0)
+    at = left + (length * ((timeline.target.generation - first) / span) if span else 0)
     canvas, half = imgui.get_window_draw_list(), em(0.15)
     canvas.add_rect_filled((left, y - half), (left + length, y + half), packed(style.HOVERED))
     canvas.add_rect_filled((left, y - half), (at, y + half), packed(style.CHOSEN))
     canvas.add_circle_filled((at, y), knob, packed(style.ACCENT))
+
+
+def shares_of(numbers: Sequence[int]) -> list[float]:
+    """Of the way from the least to the most. They may be too large for floats themselves."""
+    least, span = min(numbers), max(numbers) - min(numbers)
+    return [(number - least) / span if span else 0.5 for number in numbers]
 
 
 def plot(meters: Meters) -> None:
@@ -73,32 +85,34 @@ def plot(meters: Meters) -> None:
     canvas.add_rect_filled((x, y), (x + width, y + height), packed(style.WELL), inset)
     if len(meters.plot) < 2:
         return
-    points = np.array(meters.plot, float)
-    least, most = points.min(axis=0), points.max(axis=0)
-    shares = np.where(most > least, (points - least) / np.maximum(most - least, 1), 0.5)
+    generations, populations = zip(*meters.plot, strict=True)
+    shares = np.column_stack([shares_of(generations), shares_of(populations)])
     size = np.array([width - 2 * inset, 2 * inset - height])
     line = (shares * size + (x + inset, y + height - inset)).astype(np.float32)
     canvas.add_polyline(
         line, packed(style.ACCENT), imgui.DrawFlags.NONE, 1.5 * em() / style.FONT_SIZE
     )
     widgets.tip(
-        f"Population: {least[1]:,.0f} to {most[1]:,.0f},\n"
-        f"over generations {least[0]:,.0f} to {most[0]:,.0f}"
+        f"Population: {numeral(min(populations))} to {numeral(max(populations))},\n"
+        f"over generations {numeral(generations[0])} to {numeral(generations[-1])}"
     )
 
 
 def figures(session: Session) -> None:
     world, meters = session.world, session.meters
-    widgets.pair("Generation" if session.timeline.settled else "Replaying", f"{world.generation:,}")
-    widgets.pair("Population", f"{meters.population:,}")
+    time = "Generation" if session.timeline.settled else "Replaying"
+    for name, number in (time, world.generation), ("Population", meters.population):
+        widgets.pair(name, with_ending(number))
+        if with_ending(number) != f"{number:,}":
+            widgets.tip(f"{number:,}".replace(",", " "))
     plot(meters)
     frames, steps = meters.rates
     if session.pacing.running:
-        widgets.pair(
-            f"{brief(steps * world.extent.area)} updates/s",
-            f"{frames:.0f} frames/s",
-            right_colour=style.FAINT,
-        )
-        widgets.tip(f"{steps:,.0f} generations a second")
+        if world.engine == "hashlife":  # it skips most cells, so their number says nothing
+            rate = f"{brief(steps)} steps/s"
+        else:
+            rate = f"{brief(steps * world.extent.area)} updates/s"
+        widgets.pair(rate, f"{frames:.0f} frames/s", right_colour=style.FAINT)
+        widgets.tip(f"{numeral(round(steps))} generations a second")
     else:
         widgets.text(str(session.pacing).capitalize(), style.FAINT)
