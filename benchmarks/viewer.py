@@ -13,9 +13,13 @@ from PIL import ImageGrab
 
 import gpuca
 from benchmarks.display import virtual_display
-from gpuca.base.geometry import Size
+from benchmarks.golly import RULES_FOLDER
+from gpuca.base.geometry import Size, View
+from gpuca.gl.discovery import Seat
+from gpuca.quadtrees.pictures import in_blocks
 from gpuca.viewer.loop import Viewer
 from gpuca.viewer.model.pacing import MAX, Speed
+from gpuca.viewer.model.reopening import same_cells
 from gpuca.viewer.model.session import Session, Settings
 from gpuca.viewer.window import opened
 
@@ -24,18 +28,28 @@ WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 1.0, 1.0, 5
 
 class Row(NamedTuple):
     scene: str
-    size: Size
+    size: Size | None
+    """None for one of Golly's patterns."""
     goal: int | None = None
     """Frames a second."""
     speed: Speed = Speed()
     path: str | None = None
+    start: int = 0
 
     def __str__(self) -> str:
-        name = f"{self.scene}-{self.size[0]}x{self.size[1]}"
+        name = "{}-{}x{}".format(self.scene, *self.size) if self.size else self.scene
         return name + "-max" * (self.speed == MAX) + f"-{self.path}" * bool(self.path)
 
     def load(self, device: gpuca.Device | None = None) -> gpuca.World:
-        return gpuca.load(self.scene, self.size, device=device, path=self.path)
+        seat = Seat(gpuca.find_device(device), engine="auto")
+        source = (
+            self.scene
+            if self.size
+            else next(RULES_FOLDER.parent.glob(f"Patterns/**/{self.scene}.*"))
+        )
+        world = gpuca.load(source, self.size, device=seat, path=self.path)
+        world.step(self.start)
+        return world
 
 
 ROWS = (
@@ -47,6 +61,8 @@ ROWS = (
     Row("sand", (320, 200), 60),
     Row("volcano", (320, 200), 60),
     Row("volcano", (4096, 4096)),
+    Row("metapixel-galaxy", None, 30, Speed(per_frame=4096)),
+    Row("LWSS-breeder", None, 30, start=1 << 30),
 )
 HARDWARE_ROWS = (Row("life", (65536, 65536), 60),)
 
@@ -68,9 +84,15 @@ def is_on_screen(session: Session, world: gpuca.World) -> bool:
     box = camera.pixels_of(world.extent)
     box = box._replace(width=box.width - 1, height=box.height - 1)
     cells = camera.cells_of(box)
-    wanted = world.render(region=cells, fit=camera.pixels_of(cells)[2:])[: box.height, : box.width]
+    if session.world.engine == "hashlife":
+        view = View(camera.cells_of(whole := camera.pixels_of(world.extent)), *whole[2:])
+        wanted = in_blocks(world.tree(), view, world.colours())[..., :3]
+    else:
+        wanted = world.render(region=cells, fit=camera.pixels_of(cells)[2:])
     shown = ImageGrab.grab((*box[:2], box.right, box.bottom), xdisplay=os.environ["DISPLAY"])
-    return camera.canvas.overlap(box) == box and np.array_equal(np.asarray(shown), wanted)
+    return camera.canvas.overlap(box) == box and np.array_equal(
+        shown, wanted[: box.height, : box.width]
+    )
 
 
 def measure(row: Row) -> str:
@@ -83,8 +105,8 @@ def measure(row: Row) -> str:
         session.mouse.pointer = None  # its outline would lie over the world
         run_for(viewer, 0.1)
         twin = row.load()
-        twin.step(session.world.generation)
-        if session.world.checksum() != twin.checksum() or not is_on_screen(session, twin):
+        twin.step(session.world.generation - twin.generation)
+        if not same_cells(session.world, twin) or not is_on_screen(session, twin):
             raise SystemExit(f"{row}: the window does not show what a headless run gives")
         spread = f"({min(frames):.1f} to {max(frames):.1f})"
         return (

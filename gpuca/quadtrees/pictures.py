@@ -4,6 +4,7 @@ The work goes by the pixels and the tree's nodes, and never by the cells. A *sum
 and blue of the cells that are not 0, added up, and then how many those are.
 """
 
+from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -76,7 +77,7 @@ def blocks_of(tree: Quadtree, whole: Region, side: int, colours: Colours) -> NDA
         for nodes in tree.levels[:level]:
             if sums.dtype != object and sums.max() >> 52:
                 sums = sums.astype(object)
-            sums = sums[nodes.reshape(-1, 4)].sum(axis=1)
+            sums = reduce(np.add, sums.take(nodes.reshape(-1, 4).T, axis=0))
         return pixels_of(sums, side, colours).take(numbers_in(tree, whole, level))
     numbers, across = numbers_in(tree, whole, 0), LEAF_SIDE // side
     used = np.bincount(numbers.ravel()) > 0
