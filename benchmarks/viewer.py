@@ -81,17 +81,17 @@ def is_on_screen(session: Session, world: gpuca.World) -> bool:
     """Whether the window, at the screen's corner, shows the headless picture of a whole world."""
     camera = session.camera
     # The last row and column of pixels may reach past the world, which a picture cannot.
-    box = camera.pixels_of(world.extent)
-    box = box._replace(width=box.width - 1, height=box.height - 1)
+    whole = camera.pixels_of(world.extent)
+    box = whole._replace(width=whole.width - 1, height=whole.height - 1)
     cells = camera.cells_of(box)
     if session.world.engine == "hashlife":
-        view = View(camera.cells_of(whole := camera.pixels_of(world.extent)), *whole[2:])
+        view = View(camera.cells_of(whole), *whole[2:])
         wanted = in_blocks(world.tree(), view, world.colours())[..., :3]
     else:
         wanted = world.render(region=cells, fit=camera.pixels_of(cells)[2:])
     shown = ImageGrab.grab((*box[:2], box.right, box.bottom), xdisplay=os.environ["DISPLAY"])
     return camera.canvas.overlap(box) == box and np.array_equal(
-        shown, wanted[: box.height, : box.width]
+        np.asarray(shown), wanted[: box.height, : box.width]
     )
 
 

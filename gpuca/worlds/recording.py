@@ -41,6 +41,9 @@ def holding_the_run(look: Look, world: Board, steps: int, every: int, watch: Wat
             held = scout.extent.joined(held)
             world.view(look.framing(held))  # a frame that is too large fails early
         if scout.generation == end:
+            # There and back, which leaves the world with all that HashLife has worked out.
+            scout.restore(world)
+            world.restore(scout)
             return look.framing(held or world.view(look).region)
         scout.step(min(every, end - scout.generation), watch)
 
