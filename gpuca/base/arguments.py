@@ -96,6 +96,7 @@ def numbers(cells: ArrayLike) -> Numbers:
 
 def check_states(cells: Numbers, states: Sequence[int], rule: str) -> None:
     """Names the first cell that is not in `states`. Works in slices, to keep memory flat."""
+    cells = cells[tuple(slice(None if stride else 1) for stride in cells.strides)]  # if broadcast
     rows = max(1, 2**18 // cells[0].size)
     for top in range(0, len(cells), rows):
         part = cells[top : top + rows]

@@ -3,6 +3,7 @@
 import re
 from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from gpuca import World, load
@@ -36,11 +37,24 @@ def size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def number_in(text: str) -> int | None:
+    """In digits, or as in 2^30, 2**30 and 1.5e9."""
+    if re.fullmatch(r"\d{1,999}(_\d{1,9}){0,99}", text):
+        return int(text)
+    if power := re.fullmatch(r"(\d{1,4}) *(?:\^|\*\*) *(\d{1,3})", text):
+        return int(int(power[1]) ** int(power[2]))
+    if re.fullmatch(r"\d{1,99}(\.\d{1,99})?[eE]\+?\d{1,3}", text):
+        return int(number) if (number := Fraction(text)).denominator == 1 else None
+    return None
+
+
 def at_least(least: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
-        if not re.fullmatch(r"\d+(_\d+)*", text.strip()) or int(text) < least:
-            raise ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
-        return int(text)
+        if (number := number_in(text.strip())) is None or number < least:
+            raise ArgumentTypeError(
+                f"{text!r} is not a whole number of at least {least}, such as 500, 2^30 or 1e9"
+            )
+        return number
 
     return whole_number
 

@@ -1,6 +1,7 @@
 """What a world and a batch of worlds have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from gpuca.engines.protocol import Clockwork, Watch
 from gpuca.formats.pictures.palettes import PaletteChoice, colour_table
 from gpuca.gl.device import Device
 from gpuca.rules.dynamics import Dynamics
-from gpuca.worlds.history import frames_of, gaps_between, room_for
+from gpuca.worlds.history import frames_of, gaps_between, gathered, room_for
 
 
 class Automaton(ABC):
@@ -103,7 +104,8 @@ class Automaton(ABC):
 
         That is uint8 (worlds, time, height, width), or with `populations` int64 (worlds, time).
         A single world has no first axis. `out` can be any array of that shape that holds the
-        values, such as a float32 one or a `numpy.memmap`.
+        values, such as a float32 one or a `numpy.memmap`. Populations past int64 come as Python's
+        integers, in an array of objects.
         """
         steps, every = self._checked(steps), whole_number("every", every, 1)
         if self.dynamics.grid.unbounded and not populations:
@@ -114,12 +116,15 @@ class Automaton(ABC):
         shape = *self._worlds_shape, 1 + -(-steps // every)
         if not populations:
             return frames_of(self._engine, steps, every, (*shape, self.height, self.width), out)
-        out = room_for(out, shape, np.int64, self._engine.room.area)
-        for time, gap in enumerate(gaps_between(steps, every)):
-            if gap:
-                self.step(gap)
-            out[..., time] = self.population
-        return out
+
+        def counts() -> Iterator[int | NDArray[np.int64]]:
+            for gap in gaps_between(steps, every):
+                if gap:
+                    self.step(gap)
+                yield self.population
+
+        most = 1 if self.dynamics.grid.unbounded else self._engine.room.area
+        return gathered(counts(), room_for(out, shape, np.int64, most), may_widen=out is None)
 
     def colours(self, palette: PaletteChoice = None) -> NDArray[np.uint8]:
         """RGB (highest state + 1, 3): the colour of each state under a palette."""

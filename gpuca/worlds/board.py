@@ -194,7 +194,7 @@ class Board(Automaton):
         coordinate, and a slice's missing ends are those of the extent.
         """
         selection = self._select(key)
-        region = selection.region
+        region = array_region(selection.region)
         return selection.picked(self.to_numpy(region) if region.area else selection.blank())
 
     def __setitem__(self, key: Any, value: ArrayLike) -> None:

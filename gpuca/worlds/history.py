@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from gpuca.base.arguments import short
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed, runs_in, unpack_into
 from gpuca.engines.protocol import Clockwork
@@ -64,7 +65,8 @@ def frames_of(
 
 def check_room(shape: tuple[int, ...], item_bytes: float) -> None:
     advice = "raise `every`, ask for populations=True, or give a numpy.memmap as `out`"
-    check_memory(int(math.prod(shape) * item_bytes), f"a history of {shape}", advice)
+    lengths = ", ".join(map(short, shape))
+    check_memory(int(math.prod(shape) * item_bytes), f"a history of ({lengths})", advice)
 
 
 def room_for(
@@ -76,8 +78,32 @@ def room_for(
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray) or out.shape != shape or not out.flags.writeable:
         raise ValueError(f"out must be a writable array of shape {shape}")
-    with np.errstate(all="ignore"):
-        ends = np.array([largest - 1, largest])
-        if out.dtype.kind not in "biuf" or not np.array_equal(ends.astype(out.dtype), ends):
-            raise ValueError(f"out must hold values up to {largest}, and {out.dtype} cannot")
+    check_holds(out, largest)
+    return out
+
+
+def holds(array: NDArray[Any], largest: int) -> bool:
+    """Whether it keeps the whole numbers up to that one apart."""
+    kind = array.dtype.kind
+    if kind == "f":
+        return largest <= 2 << int(np.finfo(array.dtype).nmant)
+    if kind in "iu":
+        return largest <= np.iinfo(array.dtype).max
+    return kind == "O" or (kind == "b" and largest <= 1)
+
+
+def check_holds(out: NDArray[Any], largest: int) -> None:
+    if not holds(out, largest):
+        raise ValueError(f"out must hold values up to {short(largest)}, and {out.dtype} cannot")
+
+
+def gathered(
+    counts: Iterator[int | NDArray[np.int64]], out: NDArray[Any], may_widen: bool
+) -> NDArray[Any]:
+    """Along the last axis. An unbounded world's may outgrow the array."""
+    for time, count in enumerate(counts):
+        if isinstance(count, int) and not holds(out, count):
+            out = out.astype(object) if may_widen else out
+            check_holds(out, count)
+        out[..., time] = count
     return out

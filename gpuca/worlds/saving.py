@@ -22,6 +22,7 @@ from gpuca.formats.patterns.writing import (
     WRITERS,
     check_fits,
     check_lossless,
+    check_notation,
     check_pattern,
     format_of,
     write_pattern,
@@ -80,6 +81,13 @@ def check(world: Board, path: FileName, look: Look) -> None:
             check_pattern(path, pattern_of(world, look.region))
         elif box := (box := world.bounding_box()) and box.overlap(world.region(look.region)):
             check_fits(path, box)
+
+
+def check_text(world: Board, name: str, region: Box | None) -> None:
+    """The same for RLE that goes to no file."""
+    check_notation(name, world.dynamics.rule)
+    if reads_best_as_tree(world):
+        check_pattern(name, pattern_of(world, region))
 
 
 def check_disk_room(path: FileName, array: Region, team: Team) -> None:

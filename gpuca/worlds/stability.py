@@ -5,13 +5,15 @@ as far as is known to be unstable, so it never overshoots, however its steps are
 """
 
 import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from gpuca.base.arguments import whole_number
+from gpuca.base.arguments import MAX_GENERATION, whole_number
 from gpuca.rules.dynamics import Dynamics
 from gpuca.worlds.board import Board
+from gpuca.worlds.vastness import is_vast
 
 LONGEST_PERIOD = 4096
 FIRST_REACH = 16
@@ -103,20 +105,39 @@ class Search(ABC, Generic[AnyWorld]):
         """Once true of a world, true of all its later generations."""
 
 
+def may_hash(world: Board) -> bool:
+    return world.last_generation > MAX_GENERATION
+
+
 def signature(world: Board) -> Hashable:
     """Two generations with the same signature have the same future."""
     phase = world.generation % (world.dynamics.rule.period or 1)
     grid = world.dynamics.grid
     outside = world.background if grid.kind == "P" or grid.unbounded else 0
-    return world.checksum(), world.origin, phase, outside
+    by_tree = may_hash(world) and is_vast(world)
+    cells = world.tree().compact().digest if by_tree else world.checksum()
+    return cells, world.origin, phase, outside
 
 
 class RepeatSearch(Search[Board]):
     def __init__(self, world: Board, steps: int, longest_period: int = LONGEST_PERIOD) -> None:
         super().__init__(world, steps)
         self._longest = max(1, min(whole_number("longest_period", longest_period, 1), steps))
+        self._start = world.generation
 
     def _probe(self, scout: Board) -> bool | None:
+        started, settled = time.perf_counter(), self._repeats(scout)
+        if settled is False and may_hash(scout):
+            self._leap(scout, 2 * time.perf_counter() - started)
+        return settled
+
+    def _leap(self, scout: Board, deadline: float) -> None:
+        """HashLife may go twice as far in no time. How far it gets changes no result."""
+        end = min(self._limit, scout.last_generation - 4 * self._longest)
+        while scout.generation < end and time.perf_counter() < deadline:
+            self._run(scout, min(scout.generation - self._start, end - scout.generation))
+
+    def _repeats(self, scout: Board) -> bool | None:
         # Note n generations in a row, then look at every nth: any distance up to n * n shows up.
         self._reach = min(self._reach, self._longest)
         stride = 1 << math.isqrt(self._reach).bit_length() - 1

@@ -15,7 +15,6 @@ from gpuca.base.packing import pack
 from gpuca.engines.starting import start_engine, with_engine
 from gpuca.formats.patterns.pattern import Notes
 from gpuca.formats.patterns.rle import write_rle
-from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.palettes import PaletteChoice
 from gpuca.formats.text import decoded
@@ -204,7 +203,7 @@ class World(Board):
 
     def to_rle(self, region: Box | None = None) -> str:
         """The text that `save` puts in an .rle file, and that `gpuca.load` takes."""
-        check_notation("RLE", self.dynamics.rule)
+        saving.check_text(self, "RLE", region)
         return decoded(b"".join(write_rle(saving.pattern_of(self, region))))
 
     def record(

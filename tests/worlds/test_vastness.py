@@ -87,7 +87,7 @@ def test_plain_takes_the_marks_off_a_vast_world():
     [
         np.asarray,
         lambda world: world[:],
-        lambda world: world[::2].fill(0),
+        lambda world: world.write(np.broadcast_to(True, (2**21, 2**21))),
         lambda world: world.__setitem__(np.s_[::2], 0),
         lambda world: world.checksum(),
         lambda world: world.to_rle(),
@@ -116,3 +116,27 @@ def test_late_generations_and_far_places_are_kept_where_they_can_be(name):
         with pytest.raises(gpuca.TooLargeError, match="past the GPU's last"):
             attempt()
     assert len(repr(world)) < 100
+
+
+def test_populations_outgrow_int64():
+    world = gpuca.load("gosper-gun", engine="hashlife")
+    counts = world.copy().history(30 * 2**62, 30 * 2**60, populations=True)
+    assert counts.tolist() == [36 + 5 * turn * 2**60 for turn in range(5)]
+    world.step(30 * 2**40)
+    assert world.history(30, 30, populations=True).dtype == np.int64
+    with pytest.raises(ValueError, match="and int32 cannot"):
+        world.history(1, populations=True, out=np.zeros(2, np.int32))
+    with pytest.raises(gpuca.TooLargeError, match="raise `every`"):
+        world.history(2**500, populations=True)
+
+
+def test_stability_is_found_far_away_and_far_on():
+    """A glider flies for 2^42 generations, and then it and a block destroy each other."""
+    near, far = gpuca.load("glider"), gpuca.load("glider")
+    for world, distance in (near, 16), (far, 2**40):
+        world.place("block", distance, distance)
+        world.place("blinker", -distance, 0)
+    assert near.run_until_stable(10**4, 4) == far.run_until_stable(2**100, 4) == 2
+    assert far.generation - near.generation == 4 * (2**40 - 16)
+    glider = gpuca.load("glider", engine="hashlife")
+    assert (glider.run_until_stable(2**70, 4), glider.generation) == (None, 2**70)

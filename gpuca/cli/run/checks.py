@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 
+from gpuca.base.arguments import short
 from gpuca.base.files import check_writable, ending
 from gpuca.cli.messages import note
 from gpuca.cli.run.journal import snapshots_of
@@ -13,6 +14,9 @@ from gpuca.formats.pictures.png import frame_name, is_numbered
 from gpuca.worlds import recording, saving
 from gpuca.worlds.stability import LONGEST_PERIOD
 
+MANY_STOPS, MOST_STOPS = 10**9, 10**15
+"""A run may be meant to go on until it is stopped, so only more than the most are refused."""
+
 
 def look_of(arguments: Namespace) -> Look:
     return Look(arguments.scale, arguments.fit, arguments.region, arguments.palette)
@@ -22,6 +26,25 @@ def options_used(arguments: Namespace) -> set[str]:
     paths = filter(None, [*arguments.output, arguments.spacetime])
     used = {option for path in paths for option in saving.options_for(path)}
     return used | {"region"} if arguments.piped else used
+
+
+def is_sampled(arguments: Namespace) -> bool:
+    recorded = any(map(recording.is_recording, arguments.output))
+    return bool(arguments.stats or arguments.spacetime or recorded)
+
+
+def too_many_stops(arguments: Namespace, most: int) -> str:
+    """What to say if the run has more than that many samples or checkpoints to write."""
+    for option, every, what in (
+        ("--every", is_sampled(arguments) and arguments.every, "rows or frames"),
+        ("--checkpoint-every", arguments.checkpoint_every, "checkpoints"),
+    ):
+        if every and not arguments.until_stable and arguments.steps // every > most:
+            return (
+                f"{option} {short(every)} makes {short(arguments.steps // every)} {what}: "
+                f"for about a thousand, give {option} 2^{arguments.steps.bit_length() - 11}"
+            )
+    return ""
 
 
 def check_outputs(arguments: Namespace, team: Team) -> None:
@@ -44,6 +67,8 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
             "--region needs a picture, a recording, a pattern or an array to write: "
             "snapshots, statistics and the checksum are of the whole world"
         )
+    if complaint := too_many_stops(arguments, MOST_STOPS):
+        raise ValueError(complaint)
     paths = list(filter(None, [*arguments.output, arguments.stats, arguments.spacetime]))
     seen = set()
     if not arguments.mpi:
@@ -56,7 +81,7 @@ def check_outputs(arguments: Namespace, team: Team) -> None:
         seen.add(os.path.realpath(path))
 
 
-def note_idle_options(arguments: Namespace, has_periods: bool) -> None:
+def note_odd_options(arguments: Namespace, has_periods: bool) -> None:
     """They change no result, so the run goes on."""
     outputs = arguments.output
     used = options_used(arguments)
@@ -65,8 +90,7 @@ def note_idle_options(arguments: Namespace, has_periods: bool) -> None:
         for option in look_of(arguments).given()
         if option not in used
     }
-    sampled = arguments.stats or arguments.spacetime or any(map(recording.is_recording, outputs))
-    if arguments.every != 1 and not sampled:
+    if arguments.every != 1 and not is_sampled(arguments):
         needs["every"] = "a recording or --stats"
     plays = any(ending(path) in recording.ENDINGS for path in outputs)
     if arguments.fps != recording.DEFAULT_FPS and not plays:
@@ -75,3 +99,5 @@ def note_idle_options(arguments: Namespace, has_periods: bool) -> None:
         needs["longest-period"] = "--until-stable on a Life rule"
     for option, need in needs.items():
         note(f"--{option} has no effect without {need}")
+    if complaint := too_many_stops(arguments, MANY_STOPS):
+        note(complaint)

@@ -20,7 +20,9 @@ from gpuca.cluster.team import ALONE
 from gpuca.gl.discovery import Seat, seat_in
 from gpuca.worlds.recording import DEFAULT_FPS
 from gpuca.worlds.stability import LONGEST_PERIOD
+from gpuca.worlds.vastness import checksum_if_any
 
+QUICK_LEAVES = 1 << 18
 ENDINGS = {
     "steps": "",
     "stable": ", stable",
@@ -46,13 +48,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     positive = at_least(1)
     add = parser.add_argument
     add("source", metavar="SOURCE", help=SOURCE_HELP)
-    add("--steps", type=at_least(0), required=True, metavar="N", help="how many more to take")
+    add(
+        "--steps",
+        type=at_least(0),
+        required=True,
+        metavar="N",
+        help="how many more to take, as 500, 2^30 or 1e9",
+    )
     add_world_options(parser)
 
     add = parser.add_argument_group("outputs").add_argument
     kinds = (
-        ".rle, .cells, .lif, .png, .npy, .npz, .gif, .mp4, .webm, frames as in frame-%%04d.png, "
-        "or - for RLE on standard output; repeatable"
+        ".rle, .mc, .cells, .lif, .png, .npy, .npz, .gif, .mp4, .webm, "
+        "frames as in frame-%%04d.png, or - for RLE on standard output; repeatable"
     )
     add("-o", "--output", action=AddOutput, default=[], metavar="FILE", help=kinds)
     parser.set_defaults(piped=False)
@@ -99,7 +107,8 @@ def execute(arguments: Namespace) -> int:
     if result["stopped"] == "limit":
         return Exit.NOT_STABLE
     if arguments.expect not in (None, result["checksum"]):
-        message = f"gpuca: the checksum is {result['checksum']}, not {arguments.expect}"
+        found = result["checksum"] or "out of reach for so many cells"
+        message = f"gpuca: the checksum is {found}, not {arguments.expect}"
         team.fail(message, Exit.MISMATCH)
         return Exit.MISMATCH
     return Exit.OK
@@ -126,10 +135,11 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
         stopped = "stable" if runner.stable else "limit"
     else:
         stopped = "steps"
+    wanted = runner.complete and (arguments.json or arguments.expect)
     return {
         "generation": world.generation,
         "population": world.population,
-        "checksum": world.checksum(),
+        "checksum": checksum_if_any(world) if wanted or is_quick(world) else None,
         "width": world.width,
         "height": world.height,
         "origin": world.origin,
@@ -148,10 +158,16 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
     }
 
 
+def is_quick(world: World) -> bool:
+    """Whether its checksum is worth the wait to someone who has not asked for it."""
+    return world.engine != "hashlife" or world.tree().uses.sum() <= QUICK_LEAVES
+
+
 def summary(result: dict[str, Any]) -> str:
     ending = ENDINGS[result["stopped"]] + (" with period {period}" if result["period"] else "")
     where = "HashLife" if result["engine"] == "hashlife" else "{path} path on {renderer}"
+    summed = "checksum {checksum}" if result["checksum"] else "no checksum"
     return (
-        "generation {generation}" + ending + ": population {population}, checksum {checksum} "
+        "generation {generation}" + ending + ": population {population}, " + summed + " "
         "({width}x{height}, {seconds:.2f} s, " + where + ")"
     ).format(**result)

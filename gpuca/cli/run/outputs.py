@@ -15,7 +15,6 @@ from gpuca.cli.run.journal import Journal, snapshots_of
 from gpuca.cli.run.movies import RecordingFile, check_earlier_part
 from gpuca.cli.run.statistics import StatisticsFile
 from gpuca.cluster.team import SHARED_ERRORS
-from gpuca.formats.patterns.writing import check_notation
 from gpuca.formats.pictures.look import Look
 from gpuca.worlds import diagrams, recording, saving
 
@@ -47,7 +46,7 @@ class Outputs:
             saving.check(world, path, self._look)
         self._piped = arguments.piped
         if self._piped:
-            check_notation(piping.NAME, world.dynamics.rule)
+            saving.check_text(world, piping.NAME, arguments.region)
         self._spacetime, self._every = arguments.spacetime, arguments.every
         if self._spacetime:
             steps = 0 if arguments.until_stable else arguments.steps

@@ -11,9 +11,10 @@ from typing import Any
 from gpuca import GpucaError, World
 from gpuca.base.arguments import whole_number
 from gpuca.cli.messages import describe
-from gpuca.cli.run.checks import note_idle_options
+from gpuca.cli.run.checks import note_odd_options
 from gpuca.cli.run.journal import Journal
 from gpuca.cli.run.outputs import Outputs
+from gpuca.cli.run.progress import progress_bar
 from gpuca.cli.run.signals import Stopped, StopRequest
 from gpuca.formats.pictures.look import Look
 from gpuca.formats.pictures.png import frames_from, is_numbered
@@ -50,7 +51,7 @@ class Runner:
         with self.stop, ExitStack() as cleanup:
             outputs = Outputs(world, self._arguments, self.journal, cleanup, self._prepare)
             if world.team.leads:
-                note_idle_options(self._arguments, has_periods=not world.dynamics.rule.random)
+                note_odd_options(self._arguments, has_periods=not world.dynamics.rule.random)
             started = time.perf_counter()
             try:
                 with ExitStack() as display, suppress(Stopped):
@@ -124,16 +125,11 @@ class Runner:
     def _watcher(self, display: ExitStack) -> Callable[[], None]:
         if not sys.stderr.isatty() or not self.world.team.leads:
             return self.stop.check
-        from tqdm import tqdm
-
         start = self.world.generation
-        bar = tqdm(
-            total=self.journal.target - start, unit="step", delay=0.5, leave=False, miniters=0
-        )
-        display.enter_context(bar)
+        show = progress_bar(self.journal.target - start, display)
 
         def watch() -> None:
             self.stop.check()
-            bar.update(self.world.generation - start - bar.n)
+            show(self.world.generation - start)
 
         return watch
