@@ -87,7 +87,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
             (ours["rle-read-4096x4096"], read),
             (ours["rle-write-4096x4096"], write),
         ]
-        pairs += [rule_tables.match(name, folder) for name in rule_tables.WORLDS]
+        pairs += [pair for name in rule_tables.WORLDS for pair in rule_tables.matches(name, folder)]
     if shutil.which("cc"):
         c_sand = peers.c_sand(SIDE, 256, folder)
         pairs += [(ours["sand-4096x4096"], c_sand), (ours["elements-4096x4096"], c_sand)]

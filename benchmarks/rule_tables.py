@@ -2,7 +2,7 @@
 
 import timeit
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -48,8 +48,8 @@ WORLDS: dict[str, Callable[[Path], Cells]] = {
 }
 
 
-def match(name: str, folder: Path) -> tuple[Contender, Contender]:
-    """Both are on the unbounded plane, where Golly is fastest. Its loading is taken off."""
+def matches(name: str, folder: Path) -> list[tuple[Contender, Contender]]:
+    """All are on the unbounded plane, where Golly is fastest. Its loading is taken off."""
     rule, file, output = RULES_FOLDER / f"{name}.rule", folder / f"{name}.rle", folder / "later.rle"
 
     @cache
@@ -60,10 +60,10 @@ def match(name: str, folder: Path) -> tuple[Contender, Contender]:
         loading = timeit.repeat(lambda: bgolly(file, 0, None, "RuleLoader"), number=1, repeat=5)
         return start, find_pattern(output).runs, population, min(loading)
 
-    def ours() -> Trial:
+    def ours(engine: str) -> Trial:
         start, runs, _, _ = set_up()
         with start.device.tuned(work_per_stage=0):
-            world = start.copy()
+            world = start.copy(engine=engine)
         world.wait()
 
         def run() -> None:
@@ -78,6 +78,8 @@ def match(name: str, folder: Path) -> tuple[Contender, Contender]:
         return Trial(trial.run, trial.is_right, lambda total: total - loading)
 
     label, amount = f"table-{name.lower()}-{SIDE}x{SIDE}", SIDE * SIDE * STEPS
-    return Contender(label, amount, UPDATES, ours), Contender(
-        f"bgolly-{label}", amount, UPDATES, gollys
-    )
+    peer = Contender(f"bgolly-{label}", amount, UPDATES, gollys)
+    return [
+        (Contender(f"{label}, {engine}", amount, UPDATES, partial(ours, engine)), peer)
+        for engine in ("gpu", "auto")
+    ]
