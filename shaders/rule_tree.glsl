@@ -52,55 +52,68 @@ Row to_planes(Fields fields) {
     return row;
 }
 
-// The fields of each square's cell j, which may be the one just before the square or just after it.
-Bits cell_of(Fields fields, int j) {
-    Bits bits = fields.bits[(j + FIELD) % FIELD];
-    return j < 0 ? from_west(bits, FIELD) : j < FIELD ? bits : from_east(bits, FIELD);
+// A row's fields for each square's cells, from the one just before it to the one just after it.
+struct Spread { Bits bits[FIELD + 2]; };
+
+Spread spread(Row row) {
+    Fields fields = to_fields(row);
+    Spread wider;
+    wider.bits[0] = from_west(fields.bits[FIELD - 1], FIELD);
+    for (int j = 0; j < FIELD; j++) wider.bits[j + 1] = fields.bits[j];
+    wider.bits[FIELD + 1] = from_east(fields.bits[0], FIELD);
+    return wider;
 }
 
-// Takes cell j of the square at bit `first`, in each word of the middle row, a generation on.
-// The words take each step together, so that their lookups overlap.
-void walk(inout Bits next, Fields north, Fields middle, Fields south, int j, int first) {
+// The next states of cell j of the square at bit `first`. The words take each step together, so
+// that their lookups overlap.
+Bits walked(Bits near[PLACE_COUNT], int first) {
     uint keys[RING * WORD_RUNS];
     for (int k = 0; k < keys.length(); k++) keys[k] = 0u;
-    for (int n = 0; n < PLACE_COUNT; n++) {
-        Bits near = cell_of(places[n].y < 0 ? north : places[n].y > 0 ? south : middle, j + places[n].x);
-        for (int k = 0; k < keys.length(); k++) {
-            uint state = run_in(near.word[k / WORD_RUNS], k % WORD_RUNS) >> first & lowest(FIELD);
+    for (int n = 0; n < PLACE_COUNT; n++)
+        for (int k = 0; k < WALKED_WORDS * WORD_RUNS; k++) {
+            uint state = run_in(near[n].word[k / WORD_RUNS], k % WORD_RUNS) >> first & (1u << FIELD) - 1u;
             keys[k] = keys[k] * uint(STATE_COUNT) + state;
             if (starts[n] >= 0) keys[k] = entry(uint(starts[n]) + keys[k]);
         }
-    }
+    Bits next;
     for (int i = 0; i < RING; i++)
-        if (i < WALKED_WORDS)
-            next.word[i] |= from_halves(keys[i * WORD_RUNS], keys[(i + 1) * WORD_RUNS - 1]) << first;
+        next.word[i] = from_halves(keys[i * WORD_RUNS], keys[(i + 1) * WORD_RUNS - 1]) << first;
+    return next;
 }
 
-bool is_empty(Fields fields) {
-    Word found = NONE;
+Row next_row(Spread rows[3]) {
+    Word stirring = all_if(STIRS != 0);
+    for (int r = 0; r < 3; r++)
+        for (int j = 0; j < FIELD + 2; j++)
+            for (int i = 0; i < WALKED_WORDS; i++) stirring |= rows[r].bits[j].word[i];
+    if (stirring == NONE) return empty_row();
+
+    Fields next;
     for (int j = 0; j < FIELD; j++)
-        for (int i = 0; i < RING; i++) found |= fields.bits[j].word[i];
-    return found == NONE;
-}
-
-Row next_row(Fields north, Fields middle, Fields south) {
-    if (STIRS == 0 && is_empty(north) && is_empty(middle) && is_empty(south)) return empty_row();
-    Fields next = to_fields(empty_row());
+        for (int i = 0; i < RING; i++) next.bits[j].word[i] = NONE;
     int first = 0;
     do {
-        for (int j = 0; j < FIELD; j++) walk(next.bits[j], north, middle, south, j, first);
+        for (int j = 0; j < FIELD; j++) {
+            Bits near[PLACE_COUNT];
+            for (int n = 0; n < PLACE_COUNT; n++) near[n] = rows[1 + places[n].y].bits[1 + j + places[n].x];
+            Bits states = walked(near, first);
+            for (int i = 0; i < RING; i++) next.bits[j].word[i] |= states.word[i];
+        }
     } while ((first += FIELD) < 32);
     return to_planes(next);
 }
 
-struct Stage { Fields older; Fields newer; };
+struct Stage { Spread older; Spread newer; };
 
-Stage start(int step) { return Stage(to_fields(empty_row()), to_fields(empty_row())); }
+Stage start(int step) {
+    Spread none = spread(empty_row());
+    return Stage(none, none);
+}
 
 int pair_start(int y) { return y; }
 
 void advance(inout Stage stage, inout Pair pair, int y, int step) {
-    Fields upper = to_fields(pair.upper), lower = to_fields(pair.lower);
-    pair = Pair(next_row(stage.older, stage.newer, upper), next_row(stage.newer, upper, lower));
+    Spread upper = spread(pair.upper), lower = spread(pair.lower);
+    pair = Pair(next_row(Spread[](stage.older, stage.newer, upper)), next_row(Spread[](stage.newer, upper, lower)));
     stage = Stage(upper, lower);
 }
