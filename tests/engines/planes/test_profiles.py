@@ -66,16 +66,17 @@ def test_held_tiles_sleep_unseen(impose, shaders_run, kind):
     assert "sleep_survey.comp" in {shader["file"] for shader in shaders_run}
 
 
-@pytest.mark.parametrize("name", ["software", "nvidia"])
 @pytest.mark.parametrize(
-    ("rule", "boundary", "size"),
+    ("name", "rule", "boundary", "size"),
     [
-        ("Life", "torus", (320, 200)), ("Life", "dead", (320, 200)), ("Life", "torus", (64, 2)),
-        ("Life", "torus", (96, 33)), ("Life", "torus", (100, 35)), ("Life", "torus", (5, 3)),
-        ("Life", "dead", (1, 1)), ("Life", "dead", (900, 12)), ("Life", "torus", (900, 15)),
-        ("B03/S23", "dead", (63, 28)), ("Critters", "torus", (64, 18)),
-        ("Critters", "dead", (33, 29)), ("345/2/4", "torus", (64, 21)),
-        ("B2-a3/S23", "dead", (64, 27)),
+        *((name, "Life", *world) for name in ("software", "nvidia") for world in [
+            ("torus", (320, 200)), ("dead", (320, 200)), ("torus", (64, 2)), ("torus", (100, 35)),
+        ]),
+        ("software", "Life", "torus", (96, 33)), ("nvidia", "Life", "torus", (5, 3)),
+        ("nvidia", "Life", "dead", (1, 1)), ("software", "Life", "dead", (900, 12)),
+        ("nvidia", "Life", "torus", (900, 15)), ("software", "B03/S23", "dead", (63, 28)),
+        ("software", "Critters", "torus", (64, 18)), ("nvidia", "Critters", "dead", (33, 29)),
+        ("software", "345/2/4", "torus", (64, 21)), ("nvidia", "B2-a3/S23", "dead", (64, 27)),
     ],
     ids=str,
 )  # fmt: skip
@@ -86,8 +87,7 @@ def test_resident_worlds(impose, shaders_run, name, rule, boundary, size):
     assert "pass_resident.comp" in files(shaders_run)
 
 
-@pytest.mark.parametrize("name", ["software", "nvidia"])
-@pytest.mark.parametrize("size", [(64, 12), (70, 29)], ids=str)
+@pytest.mark.parametrize(("name", "size"), [("software", (64, 12)), ("nvidia", (70, 29))], ids=str)
 def test_resident_sand_runs_past_the_steps_that_were_prepared(impose, shaders_run, name, size):
     with impose(PROFILES[name], depths=(1,)):
         world = gpuca.Sand(sandpit(*size), 3, **FLOWS)

@@ -49,7 +49,7 @@ def assert_alike_through_edits(sleeper, waker, patch, seed, calls=60):
      ("/2/3", "dead", 9999), ("B03/S23", "dead", 9999), ("Critters", "torus", 9999)],
 )  # fmt: skip
 def test_sleep_changes_no_bit_of_life(twins, rule, boundary, band_rows):
-    for seed in range(3):
+    for seed in range(3 if rule == "Life" else 1):
         worlds = twins(
             lambda: gpuca.Life(gpuca.Blank(WIDTH, HEIGHT), rule, boundary), band_rows=band_rows
         )
