@@ -64,7 +64,7 @@ Spread spread(Row row) {
     return wider;
 }
 
-// The next states of cell j of the square at bit `first`. The words take each step together, so
+// The next state for the field at bit `first` of each run. The runs take each step together, so
 // that their lookups overlap.
 Bits walked(Bits near[PLACE_COUNT], int first) {
     uint keys[RING * WORD_RUNS];
