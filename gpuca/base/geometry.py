@@ -11,8 +11,8 @@ Box = tuple[int, int, int, int]
 
 DEFAULT_SIZE = 320, 200
 MAX_SIDE = 1 << 21
-FURTHEST = 1 << 600
-"""From the origin of an unbounded world."""
+FURTHEST = 1 << 640
+"""From the origin of an unbounded world. A view can then hold the largest tree of any file."""
 MAX_SHRINK = 4096
 """Cells a pixel, each way, up to which its sum of colours fits in 32 bits."""
 MAX_PIXELS = 1 << 29

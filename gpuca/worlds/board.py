@@ -330,7 +330,8 @@ class Board(Automaton):
     ) -> None:
         """Fills a viewport of a framebuffer of this world's device, with row 0 at the top.
 
-        The region may reach outside the world, where it is drawn as empty.
+        The region may reach outside the world, where it is drawn as empty. From 4 cells a pixel,
+        HashLife may draw by blocks, which is quicker and coarser than `render`.
         """
         self._check_alone("draw")
         if framebuffer.ctx is not self.device.context:

@@ -292,6 +292,22 @@ def test_show_from_python_after_headless_work(launch):
     assert viewer.process.stdout.readline().decode() == f"5 B2/S {world.checksum()}\n"
 
 
+def test_show_takes_a_gun_to_a_vast_generation_and_hands_it_back(launch):
+    script = """
+        import gpuca
+        world = gpuca.load("gosper-gun")
+        world.show()
+        print(world.generation, world.population, world.seat.engine, flush=True)
+    """
+    world = gpuca.load("gosper-gun")
+    world.step(2**70)
+    viewer = launch("-c", textwrap.dedent(script))
+    viewer.do("key --delay 1 9" + " equal" * 70 + " j", f"generation {2**70} ")
+    eventually(lambda: viewer.grab(320, 100, 900, 600).any(axis=(1, 2)).sum() > 400)
+    viewer.quit()
+    assert viewer.process.stdout.readline().decode() == f"{2**70} {world.population} auto\n"
+
+
 def test_a_dense_screen_doubles_the_interface_and_the_pointer_still_hits(view, display):
     set_resources(display, "Xft.dpi: 192\n")
     try:

@@ -115,4 +115,5 @@ def figures(session: Session) -> None:
         widgets.pair(rate, f"{frames:.0f} frames/s", right_colour=style.FAINT)
         widgets.tip(f"{numeral(round(steps))} generations a second")
     else:
-        widgets.text(str(session.pacing).capitalize(), style.FAINT)
+        state = "jumping" if session.playback.is_behind else str(session.pacing)
+        widgets.text(state.capitalize(), style.FAINT)
