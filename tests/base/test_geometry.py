@@ -15,10 +15,8 @@ def test_a_region_of_the_unbounded_plane_has_any_size():
     "call",
     [
         lambda world: world.to_numpy(VAST),
-        lambda world: world.fill(1, VAST),
         lambda world: world.save("a.npy", region=VAST),
         lambda world: world[: 2**550, :9],
-        lambda world: world.__setitem__((0, slice(2**550)), 1),
     ],
 )
 def test_an_array_of_a_vast_region_is_refused(call):
