@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 import gpuca
-from benchmarks import peers, rule_tables
+from benchmarks import far, peers, rule_tables
 from benchmarks.commands import first_picture
 from gpuca.bench.features import feature_contenders
 from gpuca.bench.harness import Contender, race
@@ -88,6 +88,7 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
             (ours["rle-write-4096x4096"], write),
         ]
         pairs += [pair for name in rule_tables.WORLDS for pair in rule_tables.matches(name, folder)]
+        pairs += far.matches(folder, find_spec("lifelib") is not None)
     if shutil.which("cc"):
         c_sand = peers.c_sand(SIDE, 256, folder)
         pairs += [(ours["sand-4096x4096"], c_sand), (ours["elements-4096x4096"], c_sand)]

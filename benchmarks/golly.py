@@ -64,7 +64,7 @@ def bgolly(
 ) -> int:
     """Runs on from generation `start` in one leap, and returns the population."""
     command = ["bgolly", "-a", algorithm, "-s", f"{rules}/", "-m", str(start + steps)]
-    command += ["-i", str(max(1, math.gcd(start, steps)))]
+    command += ["-M", "4096", "-i", str(max(1, math.gcd(start, steps)))]
     command += ["-o", str(output)] if output else []
     done = subprocess.run([*command, str(pattern)], capture_output=True, text=True, check=True)
     return int(re.findall(r"^[\d,]+: ([\d,]+)", done.stdout, re.MULTILINE)[-1].replace(",", ""))

@@ -21,22 +21,20 @@ future after a whole step, and after the last part step. A future comes with a *
 what step it was. Record 0 is empty space, of any size.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import boolean, from_dtype, int32, int64, njit, types, uint32, void
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from gpuca.engines.hashlife.machine import call, compiler, prefetch
+
 MOST_LEVELS = 640
-NORTH, SOUTH, WHOLE, PART = range(4)
 LOW, TIMES = (1 << 32) - 1, (1 << 60) - 1
 LEAF_MARK = 1 << 31
 MIXERS = 0x1E3779B97F4A7C15, 0x56E8FEB86659FD93
 UNFINISHED = -1
 
+RECORD = np.dtype([("north", "i8"), ("south", "i8"), ("whole", "i8"), ("part", "i8")])
 STATE = np.dtype(
     [
         ("used", "i8"),
@@ -45,6 +43,7 @@ STATE = np.dtype(
         ("stepper", "i8"),  # the address of the rule's function: see leaves.py
         ("table", "i8"),
         ("phases", "i8"),  # a mask of the digits of the generation that the rule sees
+        ("pairs", "i8", (5, 2)),  # the parts of the nodes that are wanted next
         # By level. Of a part step:
         ("tags", "i8", MOST_LEVELS),  # below 0, or 0 if it is a whole one after all
         ("early", "i8", MOST_LEVELS),  # the generations that the nine take; at level 1, all
@@ -56,130 +55,111 @@ STATE = np.dtype(
 NINE, EARLY, FOUR, LATE, ITSELF = 0, 9, 18, 22, 26
 """Places in a frame."""
 
-
-Records = NDArray[np.int64]
+Numbers = NDArray[np.int32]
+Words = NDArray[np.int64]
 
 
 class Memory(NamedTuple):
-    records: Records
+    records: NDArray[Any]
     slots: NDArray[np.uint32]
     """The hash table. A slot has a record's number, and in its spare bits more of its hash."""
     is_leaf: NDArray[np.bool_]
     state: Any
 
 
-Numbers = NDArray[np.int32]
-Function = TypeVar("Function", bound=Callable[..., object])
-
-ARRAYS = int64[:, ::1], uint32[::1], boolean[::1]
-TYPES = {
-    None: void,
-    bool: boolean,
-    int: int64,
-    tuple[int, int]: types.UniTuple(int64, 2),
-    Numbers: int32[::1],
-    Records: ARRAYS[0],
-    Memory: types.NamedTuple([*ARRAYS, from_dtype(STATE)], Memory),
+EXAMPLES = {
+    Numbers: np.zeros(1, np.int32),
+    Words: np.zeros((2, 2), np.int64),
+    Memory: Memory(
+        np.zeros(1, RECORD), np.zeros(1, np.uint32), np.zeros(1, bool), np.zeros(1, STATE)[0]
+    ),
 }
-
-
-def compiled(function: Function) -> Function:
-    """At once, for the types of its annotations. Nothing here allocates, so nothing is counted."""
-    *parameters, result = (TYPES[kind] for kind in function.__annotations__.values())
-    options: dict[str, Any] = {
-        "cache": True,
-        "nogil": True,
-        "_nrt": False,
-        "no_cfunc_wrapper": True,
-    }
-    return cast(Function, njit(result(*parameters), **options)(function))
-
-
-def calling(context: Any, address: Any, arguments: Any) -> Any:
-    """The types and the code of `call`."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        words = [builder.extract_value(values[1], place) for place in range(len(arguments))]
-        kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
-        builder.call(builder.inttoptr(values[0], kind.as_pointer()), words)
-
-    return void(int64, arguments), generate
-
-
-call: Callable[[int, tuple[Any, ...]], None] = intrinsic(calling)
-"""Calls the machine code at an address."""
+compiled, inlined = compiler(EXAMPLES), compiler(EXAMPLES, inlined=True)
 
 
 # Finding records
 
 
-@compiled
+@inlined
 def mixed(first: int, second: int) -> int:
     both = (first * MIXERS[0]) ^ (second * MIXERS[1])
     return ((both ^ both >> 32) * MIXERS[1]) >> 32 & LOW
 
 
-@compiled
+@inlined
 def node_hash(north: int, south: int) -> int:
     return mixed(north, south) & LEAF_MARK - 1
 
 
-@compiled
-def leaf_hash(a: int, b: int, c: int, d: int) -> int:
-    return mixed(a, b) ^ mixed(c ^ 1, d ^ 2) | LEAF_MARK
+@inlined
+def leaf_hash(memory: Memory, number: int) -> int:
+    leaf = memory.records[number & LOW]
+    return mixed(leaf.north, leaf.south) ^ mixed(leaf.whole ^ 1, leaf.part ^ 2) | LEAF_MARK
 
 
-@compiled
+@inlined
 def join(memory: Memory, north: int, south: int) -> int:
     """The node with those parts."""
     if not north | south:
         return 0
     records, slots, state = memory.records, memory.slots, memory.state
     at = hashed = node_hash(north, south)
-    mask = slots.size - 1
+    mask = slots.size - 1 & LOW
     while slots[at & mask]:
         slot = slots[at & mask]
-        node = slot & mask
-        if (
-            slot ^ hashed <= mask
-            and records[node, NORTH] == north
-            and records[node, SOUTH] == south
-        ):
-            return node
+        if slot ^ hashed <= mask:
+            old = records[slot & mask]
+            if not old.north ^ north | old.south ^ south:
+                return slot & mask
         at += 1
-    node = state.used & LOW
-    slots[at & mask], state.used = hashed & ~mask | node, node + 1
-    records[node, NORTH], records[node, SOUTH] = north, south
-    records[node, WHOLE] = records[node, PART] = 0
-    return node
+    number = state.used & LOW
+    slots[at & mask], state.used = hashed & ~mask | number, number + 1
+    new = records[number]
+    new.north, new.south, new.whole, new.part = north, south, 0, 0
+    return number
 
 
-@compiled
+@inlined
+def expect(memory: Memory, count: int) -> None:
+    """Has the processor fetch all at once what joining so many of the pairs will read."""
+    pairs, mask = memory.state.pairs, memory.slots.size - 1 & LOW
+    for place in range(count):
+        slot = memory.slots[node_hash(pairs[place, 0], pairs[place, 1]) & mask]
+        prefetch(memory.records, slot & mask)
+
+
+@inlined
 def settle_leaf(memory: Memory) -> int:
     """The leaf whose cells have been put in the first free record."""
-    records, slots, new = memory.records, memory.slots, memory.state.used & LOW
-    a, b, c, d = records[new, 0], records[new, 1], records[new, 2], records[new, 3]
+    records, slots, number = memory.records, memory.slots, memory.state.used & LOW
+    new = records[number]
+    a, b, c, d = new.north, new.south, new.whole, new.part
     if not a | b | c | d:
         return 0
-    at = hashed = leaf_hash(a, b, c, d)
-    mask = slots.size - 1
+    at = hashed = leaf_hash(memory, number)
+    mask = slots.size - 1 & LOW
     while slots[at & mask]:
         slot = slots[at & mask]
-        old = records[slot & mask]
-        if slot ^ hashed <= mask and not old[0] ^ a | old[1] ^ b | old[2] ^ c | old[3] ^ d:
-            return slot & mask
+        if slot ^ hashed <= mask:
+            old = records[slot & mask]
+            if not old.north ^ a | old.south ^ b | old.whole ^ c | old.part ^ d:
+                return slot & mask
         at += 1
-    slots[at & mask], memory.is_leaf[new], memory.state.used = hashed & ~mask | new, True, new + 1
-    return new
+    slots[at & mask], memory.state.used = hashed & ~mask | number, number + 1
+    memory.is_leaf[number] = True
+    return number
 
 
 @compiled
 def rehash(memory: Memory) -> None:
     """Fills an empty table."""
-    records, slots, mask = memory.records, memory.slots, memory.slots.size - 1
+    slots, mask = memory.slots, memory.slots.size - 1 & LOW
     for number in range(1, memory.state.used):
-        a, b, c, d = records[number, 0], records[number, 1], records[number, 2], records[number, 3]
-        at = hashed = leaf_hash(a, b, c, d) if memory.is_leaf[number] else node_hash(a, b)
+        soon = memory.records[min(number + 16, memory.state.used - 1)]
+        prefetch(slots, node_hash(soon.north, soon.south) & mask)
+        node = memory.records[number]
+        is_leaf = memory.is_leaf[number]
+        at = hashed = leaf_hash(memory, number) if is_leaf else node_hash(node.north, node.south)
         while slots[at & mask]:
             at += 1
         slots[at & mask] = hashed & ~mask | number
@@ -188,63 +168,81 @@ def rehash(memory: Memory) -> None:
 # Stepping
 
 
-@compiled
+@inlined
 def between(west: int, east: int) -> int:
     """The inner two of two pairs."""
     return west >> 32 & LOW | east << 32
 
 
 @compiled
-def stepped_leaf(memory: Memory, node: int, generations: int, time: int) -> int:
+def stepped_leaf(memory: Memory, number: int, generations: int, time: int) -> int:
     """The future of a node of four leaves."""
-    state, first = memory.state, np.int64(memory.records.ctypes.data)
-    parts = memory.records[node, NORTH], memory.records[node, SOUTH]
-    call(state.stepper, (first, parts[0], parts[1], state.used, generations, time, state.table))
+    state, node = memory.state, memory.records[number & LOW]
+    first = np.int64(memory.records.ctypes.data)
+    call(state.stepper, (first, node.north, node.south, state.used, generations, time, state.table))
     return settle_leaf(memory)
 
 
 @compiled
-def middle(memory: Memory, node: int, level: int) -> int:
+def middle(memory: Memory, number: int, level: int) -> int:
     if level == 1:
-        return stepped_leaf(memory, node, 0, 0)
+        return stepped_leaf(memory, number, 0, 0)
     records = memory.records
-    north, south = records[node, NORTH], records[node, SOUTH]
-    upper = between(records[north & LOW, SOUTH], records[north >> 32 & LOW, SOUTH])
-    lower = between(records[south & LOW, NORTH], records[south >> 32 & LOW, NORTH])
+    north, south = records[number].north, records[number].south
+    upper = between(records[north & LOW].south, records[north >> 32].south)
+    lower = between(records[south & LOW].north, records[south >> 32].north)
     return join(memory, upper, lower)
 
 
-@compiled
-def known(memory: Memory, node: int, tag: int) -> int:
-    if not node:
-        return 0
-    memo = memory.records[node & LOW, WHOLE if tag > 0 else PART]
-    return memo & LOW if memo >> 32 == tag else UNFINISHED
+@inlined
+def known(memory: Memory, number: int, tag: int) -> int:
+    node = memory.records[number & LOW]
+    memo = node.whole if tag > 0 else node.part
+    return memo & LOW if (memo >> 32 == tag) | (number == 0) else UNFINISHED
+
+
+@inlined
+def noted(memory: Memory, number: int, tag: int, result: int) -> int:
+    if tag > 0:
+        memory.records[number & LOW].whole = result | tag << 32
+    else:
+        memory.records[number & LOW].part = result | tag << 32
+    return result
 
 
 @compiled
-def future(memory: Memory, node: int, level: int, time: int, tag: int) -> int:
+def future(memory: Memory, number: int, level: int, time: int, tag: int) -> int:
     """Of a node that does not know it. If this is UNFINISHED, the next call goes on with it."""
-    records, state = memory.records, memory.state
+    records, state, level = memory.records, memory.state, level & LOW
     if level == 1:
-        result = stepped_leaf(memory, node, state.wholes[1] if tag > 0 else state.early[1], time)
-        records[node, WHOLE if tag > 0 else PART] = result | tag << 32
-        return result
-    frame = state.frames[level]
-    frame[ITSELF], state.turns = node, state.turns - 1
+        generations = state.wholes[1] if tag > 0 else state.early[1]
+        return noted(memory, number, tag, stepped_leaf(memory, number, generations, time))
+    frame, pairs = state.frames[level], state.pairs
+    frame[ITSELF], state.turns = number, state.turns - 1
     if state.turns < 0 or state.used > state.pause_at:
         return UNFINISHED
 
-    north, south = records[node, NORTH], records[node, SOUTH]
-    nw, ne, sw, se = north & LOW, north >> 32 & LOW, south & LOW, south >> 32 & LOW
-    upper = between(records[nw, SOUTH], records[ne, SOUTH])
-    lower = between(records[sw, NORTH], records[se, NORTH])
-    frame[0], frame[2], frame[6], frame[8] = nw, ne, sw, se
-    frame[1] = join(memory, between(records[nw, NORTH], records[ne, NORTH]), upper)
-    frame[3] = join(memory, records[nw, SOUTH], records[sw, NORTH])
-    frame[4] = join(memory, upper, lower)
-    frame[5] = join(memory, records[ne, SOUTH], records[se, NORTH])
-    frame[7] = join(memory, lower, between(records[sw, SOUTH], records[se, SOUTH]))
+    north, south = records[number & LOW].north, records[number & LOW].south
+    corners = north & LOW, north >> 32 & LOW, south & LOW, south >> 32 & LOW
+    frame[0], frame[2], frame[6], frame[8] = corners
+    nw, ne, sw, se = (
+        records[corners[0]],
+        records[corners[1]],
+        records[corners[2]],
+        records[corners[3]],
+    )
+    for corner in nw, ne, sw, se:
+        for part in corner.north, corner.north >> 32, corner.south, corner.south >> 32:
+            prefetch(records, part & LOW)
+    upper, lower = between(nw.south, ne.south), between(sw.north, se.north)
+    pairs[0, 0], pairs[0, 1] = between(nw.north, ne.north), upper
+    pairs[1, 0], pairs[1, 1] = nw.south, sw.north
+    pairs[2, 0], pairs[2, 1] = upper, lower
+    pairs[3, 0], pairs[3, 1] = ne.south, se.north
+    pairs[4, 0], pairs[4, 1] = lower, between(sw.south, se.south)
+    expect(memory, 5)
+    for place, at in enumerate((1, 3, 4, 5, 7)):
+        frame[NINE + at] = join(memory, pairs[place, 0], pairs[place, 1])
 
     moves = tag > 0 or state.early[level]
     inner = (time & state.phases) + 1
@@ -256,15 +254,19 @@ def future(memory: Memory, node: int, level: int, time: int, tag: int) -> int:
         if result == UNFINISHED:
             return UNFINISHED
         frame[EARLY + place] = result
+        prefetch(records, result)
 
     for place in range(4):
         at = EARLY + place + place // 2
-        north, south = frame[at] | frame[at + 1] << 32, frame[at + 3] | frame[at + 4] << 32
-        frame[FOUR + place] = join(memory, north, south)
+        pairs[place, 0] = frame[at] | frame[at + 1] << 32
+        pairs[place, 1] = frame[at + 3] | frame[at + 4] << 32
+    expect(memory, 4)
+    for place in range(4):
+        frame[FOUR + place] = join(memory, pairs[place, 0], pairs[place, 1])
+
     time = time + state.wholes[level - 1] & TIMES if moves else time
-    inner = (
-        state.tags[level - 1] if tag < 0 and state.tags[level - 1] else (time & state.phases) + 1
-    )
+    is_whole = tag > 0 or not state.tags[level - 1]
+    inner = (time & state.phases) + 1 if is_whole else state.tags[level - 1]
     for place in range(4):
         part = frame[FOUR + place]
         result = known(memory, part, inner)
@@ -275,38 +277,44 @@ def future(memory: Memory, node: int, level: int, time: int, tag: int) -> int:
         frame[LATE + place] = result
 
     north, south = frame[LATE] | frame[LATE + 1] << 32, frame[LATE + 2] | frame[LATE + 3] << 32
-    result = join(memory, north, south)
-    records[node, WHOLE if tag > 0 else PART] = result | tag << 32
-    return result
+    return noted(memory, number, tag, join(memory, north, south))
+
+
+@inlined
+def has_rim(memory: Memory, number: int) -> bool:
+    """Whether it has cells outside its middle."""
+    records = memory.records
+    north, south = records[number].north, records[number].south
+    nw, ne, sw, se = (
+        records[north & LOW],
+        records[north >> 32],
+        records[south & LOW],
+        records[south >> 32],
+    )
+    sides = (nw.south | sw.north) & LOW | (ne.south | se.north) >> 32
+    return nw.north | ne.north | sw.south | se.south | sides != 0
 
 
 @compiled
-def has_rim(records: Records, node: int) -> bool:
-    """Whether it has cells outside its middle."""
-    rim = 0
-    for side in (NORTH, SOUTH):
-        west, east = records[records[node, side] & LOW], records[records[node, side] >> 32]
-        rim |= west[side] | east[side] | west[1 - side] & LOW | east[1 - side] >> 32
-    return rim != 0
+def joined(memory: Memory, north: int, south: int) -> int:
+    """For where speed matters less than the time that it takes to compile."""
+    return join(memory, north, south)
 
 
 @compiled
 def jump(memory: Memory, root: int, level: int, least: int, time: int) -> tuple[int, int]:
     """A root and its level after the part step that is planned, which takes a root of `least`."""
-    records = memory.records
     for _ in range(max(2, least - level)):  # the cells need room to spread
-        north, south = records[root, NORTH], records[root, SOUTH]
-        upper = join(memory, 0, north << 32) | join(memory, 0, north >> 32 & LOW) << 32
-        lower = join(memory, south << 32, 0) | join(memory, south >> 32 & LOW, 0) << 32
-        root, level = join(memory, upper, lower), level + 1
+        north, south = memory.records[root].north, memory.records[root].south
+        upper = joined(memory, 0, north << 32) | joined(memory, 0, north >> 32) << 32
+        lower = joined(memory, south << 32, 0) | joined(memory, south >> 32, 0) << 32
+        root, level = joined(memory, upper, lower), level + 1
     tag = memory.state.tags[level]
     result = known(memory, root, tag)
     if result == UNFINISHED:
         result = future(memory, root, level, time, tag)
-    if result == UNFINISHED:
-        return UNFINISHED, level
     level -= 1
-    while level > 1 and not has_rim(records, result):
+    while result != UNFINISHED and level > 1 and not has_rim(memory, result):
         result, level = middle(memory, result, level), level - 1
     return result, level
 
@@ -315,14 +323,31 @@ def jump(memory: Memory, root: int, level: int, least: int, time: int) -> tuple[
 
 
 @compiled
-def mark(memory: Memory, marks: Numbers, number: int, words: int) -> None:
-    """Marks a record, and those that so many of its words lead to."""
+def mark(memory: Memory, marks: Numbers, number: int, with_futures: bool) -> None:
     if number and not marks[number]:
-        marks[number] = 1
-        for word in range(0 if memory.is_leaf[number] else words):
-            mark(memory, marks, memory.records[number, word] & LOW, words)
-            if word <= SOUTH:
-                mark(memory, marks, memory.records[number, word] >> 32, words)
+        marks[number], node = 1, memory.records[number]
+        if not memory.is_leaf[number]:
+            parts = (
+                node.north,
+                node.north >> 32,
+                node.south,
+                node.south >> 32,
+                node.whole,
+                node.part,
+            )
+            for place in range(6 if with_futures else 4):
+                mark(memory, marks, parts[place] & LOW, with_futures)
+
+
+@inlined
+def moved_pair(marks: Numbers, pair: int) -> int:
+    return marks[pair & LOW] | np.int64(marks[pair >> 32]) << 32
+
+
+@inlined
+def moved_future(marks: Numbers, memo: int) -> int:
+    """It is forgotten if its record has gone."""
+    return memo & ~LOW | marks[memo & LOW] if marks[memo & LOW] or not memo & LOW else 0
 
 
 @compiled
@@ -333,19 +358,19 @@ def sweep(memory: Memory, marks: Numbers) -> None:
         if marks[old]:
             marks[old], count = count, count + 1
     for old in range(marks.size):
-        was_leaf, is_leaf[old] = is_leaf[old], False
-        new = marks[old]
+        new, was_leaf, is_leaf[old] = marks[old], is_leaf[old], False
         if new:
-            is_leaf[new] = was_leaf
-            for word in range(4):
-                both = records[old, word]
-                if not was_leaf:
-                    first = np.int64(marks[both & LOW])
-                    if word <= SOUTH:
-                        both = first | np.int64(marks[both >> 32]) << 32
-                    else:
-                        both = both & ~LOW | first if first or not both & LOW else 0
-                records[new, word] = both
+            records[new], is_leaf[new] = records[old], was_leaf
+            node = records[new]
+            if not was_leaf:
+                node.north, node.south = (
+                    moved_pair(marks, node.north),
+                    moved_pair(marks, node.south),
+                )
+                node.whole, node.part = (
+                    moved_future(marks, node.whole),
+                    moved_future(marks, node.part),
+                )
     memory.state.used = count
 
 
@@ -353,14 +378,20 @@ def sweep(memory: Memory, marks: Numbers) -> None:
 
 
 @compiled
-def take_in(memory: Memory, words: Records, numbers: Numbers) -> None:
+def take_in(memory: Memory, words: Words, numbers: Numbers) -> None:
     """Finds the numbers of some leaves (count, 4) or of some nodes (count, 2)."""
     for place in range(len(words)):
+        north, south = words[place, 0], words[place, 1]
         if words.shape[1] == 2:
-            numbers[place] = join(memory, words[place, NORTH], words[place, SOUTH])
+            numbers[place] = joined(memory, north, south)
         else:
-            for word in range(4):
-                memory.records[memory.state.used, word] = words[place, word]
+            new = memory.records[memory.state.used]
+            new.north, new.south, new.whole, new.part = (
+                north,
+                south,
+                words[place, 2],
+                words[place, 3],
+            )
             numbers[place] = settle_leaf(memory)
 
 

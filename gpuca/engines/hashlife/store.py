@@ -3,6 +3,7 @@
 import os
 import threading
 from functools import cache
+from typing import Any
 
 import numpy as np
 import psutil
@@ -13,7 +14,7 @@ from gpuca.base.interrupts import uninterrupted
 from gpuca.engines.hashlife import recursion
 from gpuca.engines.hashlife.cells import Cells
 from gpuca.engines.hashlife.leaves import stepper_for
-from gpuca.engines.hashlife.recursion import MOST_LEVELS, PART, TIMES, WHOLE, Memory
+from gpuca.engines.hashlife.recursion import MOST_LEVELS, RECORD, TIMES, Memory
 from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.rule import Background, Rule
 
@@ -41,6 +42,16 @@ def usual_budget() -> int:
     return int(psutil.virtual_memory().total // 4)
 
 
+def new_records(count: int) -> NDArray[Any]:
+    """None lies across two lines of the processor's cache."""
+    octets = np.empty((count + 1) * RECORD.itemsize, np.uint8)
+    return octets[-octets.ctypes.data % RECORD.itemsize :][: count * RECORD.itemsize].view(RECORD)
+
+
+def words_of(records: NDArray[Any]) -> NDArray[np.int64]:
+    return records.view(np.int64).reshape(-1, 4)
+
+
 class Store:
     """A world's copies share one, and so all that it has worked out. It has one root at a time."""
 
@@ -59,7 +70,7 @@ class Store:
         self._state["phases"], self._state["used"] = self._phases - 1, 1
         self._state["wholes"][1:64] = [self._leaf_steps << level & TIMES for level in range(63)]
         self._memory = Memory(
-            np.zeros((1, 4), np.int64), np.zeros(0, np.uint32), np.zeros(1, bool), self._state
+            np.zeros(1, RECORD), np.zeros(0, np.uint32), np.zeros(1, bool), self._state
         )
         self._resize(min(FIRST_RECORDS, self._most))
         self._tags: dict[tuple[int, int], int] = {}
@@ -118,7 +129,7 @@ class Store:
 
     def _forget(self) -> None:
         records, _, is_leaf, _ = self._memory
-        records[np.flatnonzero(~is_leaf[: self._used]), WHOLE : PART + 1] = 0
+        words_of(records)[np.flatnonzero(~is_leaf[: self._used]), 2:] = 0
         self._tags, self._planned = {}, (0, 0)
 
     # Room
@@ -135,10 +146,10 @@ class Store:
     def _collect(self, more: int) -> None:
         """Keeps the futures of the nodes in use, unless that leaves too little room."""
         frames, room = self._state["frames"], self._most - SPARE - more
-        for words, share in (4, 0.6), (2, 0.9):
+        for with_futures, share in (True, 0.6), (False, 0.9):
             marks = np.zeros(self._used, np.int32)
             for number in np.unique([self._root, *frames[frames != 0]]).tolist():
-                recursion.mark(self._memory, marks, number, words)
+                recursion.mark(self._memory, marks, number, with_futures)
             if np.count_nonzero(marks) <= share * room:
                 recursion.sweep(self._memory, marks)
                 self._root, frames[...] = int(marks[self._root]), marks[frames]
@@ -154,8 +165,8 @@ class Store:
         if size == len(records):
             slots[:] = 0
         else:
-            records, is_leaf = np.empty((size, 4), np.int64), np.zeros(size, bool)
-            records[: self._used] = self._memory.records[: self._used]
+            records, is_leaf = new_records(size), np.zeros(size, bool)
+            words_of(records)[: self._used] = words_of(self._memory.records)[: self._used]
             is_leaf[: self._used] = self._memory.is_leaf[: self._used]
             slots = np.zeros(1 << (3 * size // 2).bit_length(), np.uint32)
             self._marks = np.zeros(size, np.int32)
@@ -191,10 +202,10 @@ class Store:
         with self._lock:
             if isinstance(cells.source, Quadtree):
                 return
-            records, levels = self._memory.records, []
+            records, levels = words_of(self._memory.records), []
             found: NDArray[np.int32] = np.array([0, self._root][: 1 + bool(self._root)], np.int32)
             for _ in range(self._level):
-                parts = records[found, :WHOLE].view(np.int32).ravel()
+                parts = records[found, :2].view(np.int32).ravel()
                 found = np.empty(parts.size, np.int32)
                 found = found[: recursion.renumber(parts, found, self._marks)]
                 levels.append(parts.reshape(-1, 2, 2))
