@@ -6,6 +6,7 @@ the GPU would have taken. When it has nothing left, the world goes back. What tr
 a small share of the run.
 """
 
+import math
 from dataclasses import dataclass
 
 SHARE = 0.06
@@ -17,6 +18,8 @@ WINDOW = 0.02
 """The GPU's pace is taken from stretches of at least so many seconds."""
 MOVE_SECONDS, MOVE_CELL_SECONDS = 5e-4, 2e-9
 """About what it takes to move a world there and back."""
+ENDLESS = 1 << 200
+"""Cells. More would not fit a float."""
 
 
 @dataclass
@@ -32,11 +35,12 @@ class Ledger:
     allowance: float = 0
     balance: float | None = None
     """None but in a trial."""
+    _moving: float = 0
     _seconds: float = 0
     _steps: int = 0
 
     def gpu_seconds(self, steps: int) -> float:
-        cells = min(steps * (self.least_cells + self.area), 1 << 200)
+        cells = min(steps * (self.least_cells + self.area), ENDLESS)
         return self.slowness * self.cell_seconds * cells
 
     def enter(self, seconds: float, steps: int, on_gpu: bool) -> None:
@@ -51,22 +55,43 @@ class Ledger:
                 self.slowness *= min(2, self._seconds / self.gpu_seconds(self._steps))
                 self._seconds, self._steps = 0, 0
 
+    @property
+    def in_trial(self) -> bool:
+        return self.balance is not None
+
+    @property
+    def is_barred(self) -> bool:
+        return self.lost == math.inf
+
+    def bar(self) -> None:
+        """HashLife has not the memory for this world."""
+        self.lost, self.balance = math.inf, None
+
     def _funds(self, steps: int) -> float:
         ahead = min(self.gpu_seconds(steps), FORESIGHT + 3 * self.spent)
         return SHARE * (self.spent + ahead) - self.lost
 
-    def is_worth_a_trial(self, steps: int, loading: float) -> bool:
-        """With that many steps to go, and HashLife that many seconds from being ready."""
-        least = max(MOVE_SECONDS + MOVE_CELL_SECONDS * self.area, RISE * self.allowance)
-        return self.spent + self.gpu_seconds(steps) >= 2 * loading and self._funds(steps) >= least
+    def can_afford_trial(self, steps: int) -> bool:
+        """With that many steps to go."""
+        moving = max(self._moving, MOVE_SECONDS + MOVE_CELL_SECONDS * min(self.area, ENDLESS))
+        return self._funds(steps) >= moving + RISE * self.allowance
 
-    def open_trial(self, steps: int) -> None:
-        self.balance = self.allowance = max(MOVE_SECONDS, self._funds(steps))
+    def can_wait(self, steps: int, seconds: float) -> bool:
+        """For HashLife to be ready."""
+        return self.spent + self.gpu_seconds(steps) >= 2 * seconds
+
+    def open_trial(self, steps: int, moving: float) -> None:
+        self._moving = moving
+        self.balance = self.allowance = max(MOVE_SECONDS, self._funds(steps) - 2 * moving)
 
     def has_lost(self, stride: int) -> bool:
         """Even if the jump that is under way, of that many steps, were to end now."""
         return self.balance is not None and self.balance + self.gpu_seconds(stride) < 0
 
-    def close_trial(self, stride: int) -> None:
-        self.lost += self.allowance + min(self.gpu_seconds(stride), self.allowance)
+    def extend_trial(self) -> None:
+        self.balance = self.allowance = 2 * self.allowance
+
+    def close_trial(self, moving: float) -> None:
+        self._moving += moving
+        self.lost += self._moving + self.allowance - min(0, self.balance or 0)
         self.balance = None

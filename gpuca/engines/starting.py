@@ -5,12 +5,12 @@ from dataclasses import replace
 from gpuca.base.arguments import one_of
 from gpuca.base.geometry import Region, world_size
 from gpuca.base.packing import Packed
+from gpuca.engines.auto import Auto
 from gpuca.engines.hashlife.engine import why_not
 from gpuca.engines.planes.bounded import BoundedPlanes
 from gpuca.engines.planes.sheets import Sheets
 from gpuca.engines.planes.unbounded import UnboundedPlanes
 from gpuca.engines.protocol import BatchEngine, Engine
-from gpuca.engines.switching import Switching
 from gpuca.gl.discovery import DeviceChoice, Seat, find_seat
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import INFINITE
@@ -44,7 +44,7 @@ def start_engine(
     check_seat(seat := seat_for(device, path), dynamics)
     start = seat, seat.device.choose_path(path), dynamics, region, generation
     if dynamics.grid == INFINITE and seat.team.size == 1:
-        return Switching.started(*start)
+        return Auto.started(*start)
     return (UnboundedPlanes if dynamics.grid.unbounded else BoundedPlanes)(*start)
 
 

@@ -4,7 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
+from gpuca.base.errors import TooLargeError
 from gpuca.quadtrees.tree import Quadtree
+
+
+class OverBudget(TooLargeError):
+    """They need more memory than HashLife may use. The world is as it was."""
 
 
 @dataclass(eq=False)

@@ -8,16 +8,23 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gpuca.base.interrupts import uninterrupted
 from gpuca.engines.protocol import Watch
 from gpuca.gl.records import Records
+from gpuca.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from gpuca.engines.hashlife.leaves import Stepper
 
 STORE = "gpuca.engines.hashlife.store"
-LOADING, COMPILING = 0.6, 10.0
-"""About how many seconds it takes to import numba and read its cache, and to fill that first."""
+LOADING, COMPILING, RULE_SECONDS = 0.6, 10.0, 0.05
+"""About how long it takes to read numba's cache, to fill that first, and to compile a rule."""
+MOST_STEPPERS = 64
 
 _compilers: dict[str, subprocess.Popen[bytes]] = {}
+_steppers: dict[Rule, "Stepper"] = {}
 
 
 @cache
@@ -40,6 +47,21 @@ def seconds_to_load(module: str = STORE) -> float:
         return 0
     done = module in _compilers and _compilers[module].poll() == 0
     return LOADING if done or records(module).get("compiled", module) else COMPILING
+
+
+def seconds_to_prepare(rule: Rule) -> float:
+    return 0 if rule in _steppers else seconds_to_load() + RULE_SECONDS
+
+
+def prepare(rule: Rule, watch: Watch) -> "Stepper":
+    if (stepper := _steppers.get(rule)) is None:
+        load(watch)
+        from gpuca.engines.hashlife.leaves import stepper_for
+
+        if len(_steppers) >= MOST_STEPPERS:
+            _steppers.clear()
+        stepper = _steppers[rule] = stepper_for(rule)
+    return stepper
 
 
 def is_under_way(module: str) -> bool:

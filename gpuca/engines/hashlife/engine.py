@@ -1,7 +1,7 @@
 """An unbounded plane that is held as a quadtree. protocol.py describes most of its methods."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -72,31 +72,32 @@ class HashLife:
     def prepare(self, watch: Watch) -> None:
         """Before any jump. The first time on a machine, it takes some seconds."""
         if self._store is None and self.tree().root:
-            compiling.load(watch)
+            stepper = compiling.prepare(self.dynamics.rule, watch)
             from gpuca.engines.hashlife.store import Store
 
-            self._store = Store(self.dynamics.rule)
+            self._store = Store(self.dynamics.rule, stepper)
 
     def learn_from(self, other: Self) -> None:
         """Shares what another with this rule has worked out."""
         self._store = self._store or other._store
 
-    def jumps(self, goal: int) -> Iterator[None]:
-        """Goes to that generation, and yields every few tens of milliseconds at most."""
-        if self._store is None:
+    def advance(self, steps: int, watch: Watch) -> None:
+        """It calls `watch` every few milliseconds."""
+        self.prepare(watch)
+        goal, store = self.generation + steps, self._store
+        if store is None:
             self._now = self._now._replace(generation=goal)
-        while self._store and self.generation < goal:
+        while store and self.generation < goal:
             (cells, generation), seconds = self._now, 0.0
-            steps = self._store.within_reach(
-                generation, min(goal - generation, self.strides.length)
-            )
+            stride = store.within_reach(generation, min(goal - generation, self.strides.length))
             while self._now.cells is cells:
+                if watch:
+                    watch()
                 started = time.perf_counter()
-                if later := self._store.work(cells, generation, steps):
-                    self._now = Moment(later, generation + steps)
+                if later := store.work(cells, generation, stride):
+                    self._now = Moment(later, generation + stride)
                 seconds += time.perf_counter() - started
-                yield
-            self.strides.took(steps, seconds)
+            self.strides.took(stride, seconds)
 
     def wait(self) -> None:
         """It is never behind."""

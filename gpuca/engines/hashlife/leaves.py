@@ -7,7 +7,6 @@ once, as a vector with a number for each row. A rule tree is walked for each cel
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -230,7 +229,6 @@ def write_walk(function: Function, walk: Walk, side: int) -> NDArray[np.uint32]:
     return table
 
 
-@lru_cache(64)
 @uninterrupted()
 def stepper_for(rule: Rule) -> Stepper:
     function, update, planes = Function(), rule.update, rule.states[-1].bit_length()

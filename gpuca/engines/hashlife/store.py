@@ -9,11 +9,10 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from gpuca.base.errors import TooLargeError
 from gpuca.base.interrupts import uninterrupted
 from gpuca.engines.hashlife import recursion
-from gpuca.engines.hashlife.cells import Cells
-from gpuca.engines.hashlife.leaves import stepper_for
+from gpuca.engines.hashlife.cells import Cells, OverBudget
+from gpuca.engines.hashlife.leaves import Stepper
 from gpuca.engines.hashlife.recursion import MOST_LEVELS, RECORD, TIMES, Memory
 from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.rule import Background, Rule
@@ -23,8 +22,8 @@ RECORD_BYTES = 45
 FIRST_RECORDS, MOST_RECORDS = 1 << 15, 1 << 29
 SPARE = 20 * MOST_LEVELS
 """The most records that a jump can add after it has last looked for room."""
-TURNS = 1 << 14
-"""Futures worked out between two looks at the clock: some tens of milliseconds at most."""
+TURNS = 1 << 13
+"""Futures worked out between two looks at the clock."""
 MOST_TAGS, MOST_PHASES = 1 << 16, 1 << 30
 BUDGET = "GPUCA_HASHLIFE_MIB"
 
@@ -55,8 +54,8 @@ def words_of(records: NDArray[Any]) -> NDArray[np.int64]:
 class Store:
     """A world's copies share one, and so all that it has worked out. It has one root at a time."""
 
-    def __init__(self, rule: Rule) -> None:
-        self._stepper, self._most, self._lock = stepper_for(rule), budget(), threading.RLock()
+    def __init__(self, rule: Rule, stepper: Stepper) -> None:
+        self._stepper, self._most, self._lock = stepper, budget(), threading.RLock()
         self._state = np.zeros(1, recursion.STATE)[0]
         self._leaf_steps = self._stepper.side // 2 >> (rule.reach - 1).bit_length()
         """In a whole step of four leaves."""
@@ -155,7 +154,7 @@ class Store:
                 self._root, frames[...] = int(marks[self._root]), marks[frames]
                 return
         frames[...] = 0
-        raise TooLargeError(
+        raise OverBudget(
             f"the pattern needs more than the {self._most * RECORD_BYTES / 2**20:,.0f} MiB that "
             f"HashLife may use: set {BUDGET} higher"
         )

@@ -7,6 +7,7 @@ from gpuca.base.arguments import short
 from gpuca.base.errors import TooLargeError
 from gpuca.base.geometry import MAX_SIDE, Region
 from gpuca.base.interrupts import uninterrupted
+from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed
 from gpuca.engines.planes import measuring, transfer
 from gpuca.engines.planes.bounded import BoundedPlanes, Storage, check_generation
@@ -67,6 +68,10 @@ class UnboundedPlanes(BoundedPlanes):
         if (box := self.bounding_box()) is None:
             return Quadtree.empty()
         whole = regions.aligned(box)
+        if whole.area > CROP_CELLS:
+            check_memory(
+                5 * min(whole.area, LEAF_SIDE**2 * self.population()), "the pattern's tree"
+            )
         strips = whole.strips(
             whole.width * LEAF_SIDE * (1 + CROP_CELLS // LEAF_SIDE // whole.width)
         )
