@@ -19,7 +19,7 @@ LIFE = {
     "Life/Puffers/line-puffer-unstable.rle": 2**14,
     "Life/Signal-Circuitry/Turing-Machine-3-state.rle": 2**22,
     "Life/Miscellaneous/twinprimes.rle": 2**18,
-    "Life/Guns/Cordership-gun-p784.rle": 10**6,
+    "Life/Guns/Cordership-gun-p784.rle": 2**20,
     "Life/Spaceships/c4-diagonal.rle": 2**20,
     "HashLife/metapixel-galaxy.mc.gz": 2**18,
     "HashLife/gotts-dots.mc": 2**30,

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 SHARE = 0.06
 FORESIGHT = 4.0
-"""Seconds of the run to come that count towards the allowance, beside thrice those gone by."""
+"""Half the run to come counts towards the allowance, up to these seconds and thrice those past."""
 RISE = 1.3
 """Each trial has this much more than the one before, as HashLife may need long to get going."""
 WINDOW = 0.02
@@ -68,7 +68,7 @@ class Ledger:
         self.lost, self.balance = math.inf, None
 
     def _funds(self, steps: int) -> float:
-        ahead = min(self.gpu_seconds(steps), FORESIGHT + 3 * self.spent)
+        ahead = min(self.gpu_seconds(steps) / 2, FORESIGHT + 3 * self.spent)
         return SHARE * (self.spent + ahead) - self.lost
 
     def can_afford_trial(self, steps: int) -> bool:

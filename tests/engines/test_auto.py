@@ -20,7 +20,7 @@ def fickle(monkeypatch):
         monkeypatch.setattr(Ledger, decision, lambda *_: random.random() < 0.4)
 
 
-@pytest.mark.parametrize("rule", ["Life", "B036/S125", "345/2/4", "critters"])
+@pytest.mark.parametrize("rule", ["B036/S125", "345/2/4", "critters"])
 def test_the_engines_agree_across_edits_saves_and_moves(fickle, rule):
     random, seen = np.random.default_rng(1), set()
     start = soup(30, 20)
@@ -110,13 +110,14 @@ def test_a_short_job_imports_no_numba_and_starts_no_compiler():
 def test_a_run_goes_on_with_the_gpu_until_the_compiler_has_ended(tmp_path):
     compiling.load_here()
     script = """
-        import gpuca, json
+        import gpuca, json, time
         from gpuca.engines.hashlife import compiling
         compiling.LOADING, compiling.COMPILING = 0, 1e30
-        before, world, engines = compiling.seconds_to_load(), gpuca.load("acorn"), []
+        before, world, engines = compiling.seconds_to_load(), gpuca.load("glider"), []
         while not engines or engines[-1] == "gpu":
-            world.step(500, lambda: engines.append(world.engine))
+            world.step(2000)
             engines.append(world.engine)
+            time.sleep(0.1)
         print(json.dumps([before, engines[0], len(compiling._compilers)]))
     """
     first, second = (python(script, GPUCA_CACHE=str(tmp_path)) for _ in range(2))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gpuca.base.arguments import Numbers
 from gpuca.base.geometry import Region
+from gpuca.base.interrupts import uninterrupted
 from gpuca.base.memory import check_memory
 from gpuca.base.packing import Packed, unpack
 from gpuca.engines.hashlife import compiling, drawing
@@ -94,8 +95,9 @@ class HashLife:
                 if watch:
                     watch()
                 started = time.perf_counter()
-                if later := store.work(cells, generation, stride):
-                    self._now = Moment(later, generation + stride)
+                with uninterrupted():
+                    if later := store.work(cells, generation, stride):
+                        self._now = Moment(later, generation + stride)
                 seconds += time.perf_counter() - started
             self.strides.took(stride, seconds)
 

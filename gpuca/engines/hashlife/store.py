@@ -84,9 +84,11 @@ class Store:
         """As many of those steps as one jump can take. Tags tell only so many generations apart."""
         return steps if self._repeats else min(steps, MOST_PHASES - generation % MOST_PHASES)
 
-    @uninterrupted()
     def work(self, cells: Cells, generation: int, steps: int) -> Cells | None:
-        """The cells after those steps, or None if that takes another call."""
+        """The cells after those steps, or None if that takes another call.
+
+        Once there are later ones, cells that never got their tree are gone.
+        """
         with self._lock:
             if cells is not self._held:
                 self._take_in(cells)
@@ -201,6 +203,7 @@ class Store:
         with self._lock:
             if isinstance(cells.source, Quadtree):
                 return
+            assert cells is self._held
             records, levels = words_of(self._memory.records), []
             found: NDArray[np.int32] = np.array([0, self._root][: 1 + bool(self._root)], np.int32)
             for _ in range(self._level):

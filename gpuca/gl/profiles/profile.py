@@ -54,7 +54,7 @@ class Profile:
     pass_cells: int = 1 << 20
     """Starting a pass costs about as much as this many cell updates."""
     gate_rate: float = 1e14
-    least_cells: int = 1 << 20
+    least_cells: int = 1 << 22
     """A hopeful guess at the gates a second, over all cells, and at the cells that a generation of
     a tiny unbounded world is worth. It stands until a run has measured its own pace."""
     turn_gates: int = 1100

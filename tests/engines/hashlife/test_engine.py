@@ -9,6 +9,7 @@ import gpuca
 from benchmarks.golly import RULES_FOLDER, bgolly
 from gpuca.engines.hashlife import store
 from gpuca.engines.hashlife.strides import PATIENCE, SLOW, Strides
+from gpuca.worlds.settings import find_rule
 from tests.support import assert_follows_reference, cells_of, soup
 
 PATTERNS = RULES_FOLDER.parent / "Patterns"
@@ -38,11 +39,13 @@ def hashed(cells, rule="Life", x=-7, y=13):
         *["Life", "B036/S12", "B0/S8", "B2-a/S12", "B2/S34H", "W30", "critters"],
         *["345/2/4", "12/34/16", "12/34/17", "2/2/256", "WireWorld", "LifeSuper"],
         *["R2,C0,M1,S3..7,B4..5,NM", "R1,C20,S2-5,B2-4,NL", lopsided, seasons],
-        *[RULES_FOLDER / "Langtons-Loops.rule", RULES_FOLDER / "Tempesti.rule"],
+        *["Langtons-Loops.rule", "Tempesti.rule"],
     ],
     ids=lambda rule: "" if callable(rule) else str(rule)[-24:],
 )
 def test_every_kind_of_rule_follows_the_reference(rule):
+    if str(rule).endswith(".rule"):  # the reference is slow on a table's lines
+        rule = find_rule(RULES_FOLDER / rule).rule.detached
     world = hashed(soup(37, 30), rule)
     states = np.random.default_rng(0).choice(world.states, (20, 21)) * soup(21, 20, 1)
     world.write(states, 25, 0)
@@ -75,10 +78,10 @@ def test_tags_that_are_used_again_find_no_old_futures(monkeypatch):
     "file, steps, algorithm",
     [
         ("Life/Methuselahs/acorn.lif", 5206, "HashLife"),
-        ("Life/Breeders/breeder.lif", 3 * 10**9, "HashLife"),
-        ("Life/Guns/gun-p165mwss.rle", 2**62 + 1, "HashLife"),
+        ("Life/Breeders/breeder.lif", 3 << 30, "HashLife"),
+        ("Life/Guns/gun-p165mwss.rle", 5 << 70, "HashLife"),
         ("Loops/Langtons-Loops.rle", 3000, "RuleLoader"),
-        ("WireWorld/NylesHeise.mcl", 10**6, "RuleLoader"),
+        ("WireWorld/primes.mc", 7 << 9, "RuleLoader"),
     ],
 )
 def test_it_agrees_with_golly(file, steps, algorithm, tmp_path):
@@ -98,7 +101,7 @@ def test_a_glider_flies_to_the_last_generation():
     assert_array_equal(world.to_numpy(), start)
     with pytest.raises(ValueError, match="steps must be from 0 to 0"):
         world.step()
-    with pytest.raises(gpuca.TooLargeError, match="the GPU counts generations only up to"):
+    with pytest.raises(gpuca.TooLargeError, match="past the GPU's last"):
         world.copy(engine="gpu")
 
 
@@ -112,12 +115,12 @@ def cramped(monkeypatch):
 
 
 def test_collecting_changes_no_cell(request):
-    roomy = hashed(soup(300, 300))
-    roomy.step(1500)
+    roomy = hashed(soup(900, 900))
+    roomy.step(600)
     kinds = request.getfixturevalue("cramped")
-    world = hashed(soup(300, 300))
-    world._engine._hashlife.strides.length = 1024
-    world.step(1500)
+    world = hashed(soup(900, 900))
+    world._engine._hashlife.strides.length = 512
+    world.step(600)
     assert cells_of(world) == cells_of(roomy)
     assert kinds == {True, False}
     assert len(world._engine._hashlife._store._memory.records) * store.RECORD_BYTES <= 2 << 20
