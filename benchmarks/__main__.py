@@ -122,7 +122,7 @@ def main() -> None:
         contenders = list({one.name: one for pair in pairs for one in pair}.values())
         contenders += [first_picture(Path(name), warm) for warm in (True, False)]
         results = race(contenders, 5, partial(tqdm, disable=None, leave=False))
-    print(*table(report_of(results, device, device.paths[0])), "", sep="\n")
+    print(*table(report_of(results, device, device.paths[0], "either")), "", sep="\n")
     rates = {result.contender.name: result.record() for result in results}
     for ours, peer in pairs:
         best, median = (rates[ours.name][key] / rates[peer.name][key] for key in ("best", "median"))

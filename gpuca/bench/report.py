@@ -18,19 +18,22 @@ MARGIN = 0.1
 MAX_BYTES = 1 << 24
 
 
-def report_of(results: Iterable[Result], device: Device, path: str) -> Report:
+def report_of(results: Iterable[Result], device: Device, path: str, engine: str) -> Report:
     return {
         "gpuca": __version__,
         "renderer": device.renderer,
         "driver": device.driver,
         "path": path,
+        "engine": engine,
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} CPUs",
         "results": [result.record() for result in results],
     }
 
 
 def describe(report: Report) -> str:
-    return "{renderer}, OpenGL {driver}, {path} path".format(**report)
+    return "{renderer}, OpenGL {driver}, {path} path, {engine} engine".format(
+        **{"engine": "gpu"} | report
+    )
 
 
 def table(report: Report) -> Iterator[str]:

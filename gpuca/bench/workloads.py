@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,12 +81,14 @@ class Workload:
     def name(self) -> str:
         return f"{self.family}-{self.size[0]}x{self.size[1]}"
 
-    def contender(self, device: Device, path: str) -> Contender:
+    def contender(self, device: Device, path: str, engine: str = "gpu") -> Contender:
         start = cache(partial(self.build, size=self.size, device=device, path=path))
 
         def prepare() -> Trial:
             with device.tuned(work_per_stage=0):  # so that the first run compiles all there is
                 world = start().copy()
+            if engine != "gpu":  # only now, as HashLife's copies share all that they work out
+                world = cast(World, world).copy(engine=engine)
             world.wait()
 
             def run() -> None:
@@ -130,7 +132,10 @@ FAMILIES: dict[str, tuple[Callable[..., World], dict[Size, int]]] = {
     "range60": (partial(load, "life", rule=RANGE_60), {(2048, 2048): 8}),
     "critters": (partial(load, "life", rule="Critters", boundary="torus"), {(2048, 2048): 256}),
     "klein": (partial(load, "life", boundary="klein"), {(2048, 2048): 256}),
-    "unbounded": (partial(load, "life", boundary="infinite"), {(2048, 2048): 256}),
+    "unbounded": (
+        partial(load, "life", boundary="infinite"),
+        {(256, 256): 1024, (2048, 2048): 256},
+    ),
     # Of 3,000 random Life-like rules, this one has the longest circuit.
     "intricate": (partial(load, "life", rule="B3568/S147"), {(2048, 2048): 1024}),
     **{

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from gpuca import Device, find_device
 from gpuca.base.files import check_writable, ending
-from gpuca.cli.options import at_least
+from gpuca.cli.options import add_imposed_engine, at_least
 from gpuca.cli.statuses import Exit
 
 if TYPE_CHECKING:
@@ -26,14 +26,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--plot", metavar="FILE", help="draw rate against size in a .png or .svg")
     add("--compare", metavar="OLD.json", help="exit with 1 on a regression beyond the noise")
+    add_imposed_engine(parser)
 
 
-def chosen(names: list[str], device: Device, path: str, folder: Path) -> "list[Contender]":
+def chosen(
+    names: list[str], device: Device, path: str, engine: str, folder: Path
+) -> "list[Contender]":
     from gpuca.bench.features import feature_contenders
     from gpuca.bench.workloads import WORKLOADS
 
     suited = [w for w in WORKLOADS if device.hardware or not w.hardware_only or w.name in names]
-    known = [w.contender(device, path) for w in suited] + feature_contenders(device, path, folder)
+    if engine == "hashlife":
+        known = [w.contender(device, path, engine) for w in suited if w.family == "unbounded"]
+    else:
+        known = [w.contender(device, path) for w in suited]
+        known += feature_contenders(device, path, folder)
     picked = {}
     for name in names or ["*"]:
         found = {
@@ -42,7 +49,9 @@ def chosen(names: list[str], device: Device, path: str, folder: Path) -> "list[C
             if fnmatchcase(c.name, name) or fnmatchcase(c.name, f"{name}-*")
         }
         if not found:
-            raise ValueError(f"no workload matches {name!r}: see gpuca bench --list")
+            raise ValueError(
+                f"no workload matches {name!r}: see gpuca bench --engine {engine} --list"
+            )
         picked.update(found)
     return list(picked.values())
 
@@ -59,7 +68,7 @@ def execute(arguments: Namespace) -> Exit:
     path = device.choose_path(arguments.path)
     baseline = Baseline.read(arguments.compare) if arguments.compare else None
     with TemporaryDirectory() as folder:
-        contenders = chosen(arguments.names, device, path, Path(folder))
+        contenders = chosen(arguments.names, device, path, arguments.engine, Path(folder))
         if arguments.list:
             print(*(contender.name for contender in contenders), sep="\n")
             return Exit.OK
@@ -79,7 +88,7 @@ def execute(arguments: Namespace) -> Exit:
             print(f"gpuca: {error}", file=sys.stderr)
             return Exit.MISMATCH
 
-    report = report_of(results, device, path)
+    report = report_of(results, device, path, arguments.engine)
     comparison = baseline.compare(report) if baseline else []
     print(
         json.dumps(report, indent=1) if arguments.json else "\n".join([*table(report), *comparison])

@@ -69,6 +69,13 @@ def add_device_options(parser: ArgumentParser) -> None:
     group.add_argument("--path", choices=PATHS, help="default: compute if the driver has it")
 
 
+def add_imposed_engine(parser: ArgumentParser) -> None:
+    """For the commands whose results would mean nothing if the world moved between engines."""
+    parser.add_argument(
+        "--engine", type=str.lower, choices=ENGINES[1:], default="gpu", help="default: gpu"
+    )
+
+
 def add_world_options(parser: ArgumentParser, palette: bool = True) -> None:
     group = parser.add_argument_group("world")
     group.add_argument(

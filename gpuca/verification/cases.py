@@ -1,6 +1,6 @@
 """The worlds that `gpuca verify` runs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -156,3 +156,12 @@ CASES = (
         SHALLOW,
     ),
 )
+
+
+def hashlife_cases() -> Iterator[Case]:
+    for rule in ("Life", *(rule for family in FAMILIES for rule in family.samples)):
+        found = parse_rule(rule).rule
+        if found.update and not found.needs_bounds:
+            yield Case(rule, partial(all_states, rule, (47, 33)), calls=(1, 2, 21))
+    yield Case("hpp", partial(noise, "hpp", 47, 33))
+    yield Case("a rule tree", partial(tree_noise, 200, 8))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gpuca import reference
 from gpuca.base.geometry import Region
 from gpuca.gl.device import Device
-from gpuca.verification.cases import CASES, SEED, SHALLOW, scattered_sand, soup
+from gpuca.verification.cases import CASES, SEED, SHALLOW, hashlife_cases, scattered_sand, soup
 from gpuca.worlds.batch import Batch
 from gpuca.worlds.life import Life
 from gpuca.worlds.sand import Sand
@@ -42,6 +42,13 @@ def verify(device: Device, paths: tuple[str, ...]) -> Iterator[Verdict]:
                 world = case.build(device=device, path=path)
                 fault = first_fault(world, case.calls) or case.more(world)
             yield Verdict(case.name, path, fault)
+
+
+def verify_hashlife(device: Device, path: str) -> Iterator[Verdict]:
+    """Its code is compiled for the processor at hand, as a shader is for the card."""
+    for case in hashlife_cases():
+        world = case.build(device=device, path=path, boundary="infinite", engine="hashlife")
+        yield Verdict(case.name, "hashlife", first_fault(world, case.calls))
 
 
 def difference(got: NDArray[np.uint8], wanted: NDArray[np.uint8], item: str) -> str | None:
@@ -126,6 +133,8 @@ def summary_faults(world: World, cells: NDArray[np.uint8]) -> Iterator[str | Non
     for name, got, wanted in numbers:
         yield None if got == wanted else f"the {name} is {got}, and should be {wanted}"
 
+    if not cells.size:  # an unbounded world has died out
+        return
     colours = world.colours("dusk")
     corner = cells[:50, :70]
     close_up = world.render(3, region=Region(*world.origin, *corner.shape[::-1]), palette=colours)

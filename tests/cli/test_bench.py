@@ -20,6 +20,15 @@ def test_json_records_the_device_and_every_sample(command, device):
         assert len(image.getcolors(1 << 24)) > 10
 
 
+def test_it_says_which_engine_it_ran(command, monkeypatch):
+    assert "path, gpu engine" in command(QUICK)[1]
+    monkeypatch.delattr("gpuca.engines.planes.unbounded.UnboundedPlanes.advance")
+    monkeypatch.delattr("gpuca.engines.planes.bounded.BoundedPlanes.advance")
+    status, output, _ = command("bench unbounded-256x256 --engine hashlife --repeats 1 --json")
+    assert (status, json.loads(output)["engine"]) == (0, "hashlife")
+    assert "no workload matches" in command(f"{QUICK} --engine hashlife")[2]
+
+
 @pytest.mark.parametrize(("rate", "status"), [(1, 0), (1e30, 1)])
 def test_compare_fails_on_a_regression(command, rate, status):
     report = json.loads(command(f"{QUICK} --json")[1])

@@ -8,7 +8,7 @@ from gpuca.gl import assembly
 from gpuca.gl.profiles.choosing import default_profile
 from gpuca.rules.families import FAMILIES
 from gpuca.verification import faults
-from gpuca.verification.cases import CASES
+from gpuca.verification.cases import CASES, hashlife_cases
 
 
 def shortened(case):
@@ -72,3 +72,14 @@ def test_a_faulty_shader_is_caught(command, cold_device, monkeypatch, file, righ
     status, output, _ = command("verify --path fragment")
     assert status == 1
     assert re.search(message, output), output
+
+
+def test_hashlife_is_checked_too(command, monkeypatch):
+    cases = [*hashlife_cases()][:2]
+    monkeypatch.setattr(faults, "hashlife_cases", lambda: cases)
+    status, output, _ = command("verify --engine hashlife")
+    assert (status, "hashlife engine" in output, "2 of 2 checks" in output) == (0, True, True)
+    monkeypatch.setattr("gpuca.engines.hashlife.compiling._steppers", {})
+    monkeypatch.setattr("gpuca.engines.hashlife.leaves.Plane.moved", lambda plane, *_: plane)
+    status, output, _ = command("verify --engine hashlife")
+    assert (status, "FAILED at generation 1" in output) == (1, True)

@@ -1,6 +1,7 @@
 """What recursion.py needs of numba: a decorator, and two instructions that Python lacks."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
@@ -23,7 +24,9 @@ def compiler(
         *parameters, result = (types[kind] for kind in function.__annotations__.values())
         if inlined:
             return cast(Function, njit(no_cpython_wrapper=True, **options)(function))
-        return cast(Function, njit(result(*parameters), cache=True, **options)(function))
+        with suppress(RuntimeError):  # no folder can be written, so each process compiles anew
+            return cast(Function, njit(result(*parameters), cache=True, **options)(function))
+        return cast(Function, njit(result(*parameters), **options)(function))
 
     return compiled
 
