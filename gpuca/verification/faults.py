@@ -111,7 +111,7 @@ def step_fault(start: World, end: World) -> str | None:
         )
     )
     box = Region(*origin, cells.shape[1], cells.shape[0])
-    wrong = difference(end.to_numpy(box, hidden=True), cells, "cell")
+    wrong = difference(end.to_numpy(box, hidden=True), cells, "cell") if box.area else None
     if end.extent != box:
         wrong = wrong or f"the live cells span {end.extent}, and should span {box}"
     return wrong and f"generation {end.generation}: {wrong}"
