@@ -8,7 +8,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gpuca
-from gpuca.worlds import board
+from gpuca.formats.patterns.runlength import least_length
+from gpuca.formats.pictures.look import Look
+from gpuca.worlds import board, saving
 from tests.support import cells_of, drawn, mixture, python, tiling
 
 GLIDER = drawn(".o.", "..o", "ooo")
@@ -140,3 +142,11 @@ def test_stability_is_found_far_away_and_far_on():
     assert far.generation - near.generation == 4 * (2**40 - 16)
     glider = gpuca.load("glider", engine="hashlife")
     assert (glider.run_until_stable(2**70, 4), glider.generation) == (None, 2**70)
+
+
+def test_a_text_that_would_be_too_long_is_known_before_it_is_written():
+    for world in tiling(7), gpuca.Life(mixture("/2/3", 90, 70), "/2/3", "infinite"):
+        code = world.to_rle().split("\n", 2)[2].replace("\n", "")
+        assert 0.6 * len(code) < least_length(world.tree()) <= len(code)
+    with pytest.raises(gpuca.TooLargeError, match=r"over 256 MiB of text: use \.mc or \.npz"):
+        saving.check(tiling(16), "a.rle", Look())

@@ -11,6 +11,7 @@ from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.text import Text
 from gpuca.formats.text import decoded
 from gpuca.quadtrees.runs import WIDEST
+from gpuca.quadtrees.tree import Quadtree
 from gpuca.rules.rule import Rule
 
 CHUNK = 1 << 16
@@ -133,6 +134,13 @@ def counts_before(chunk: NDArray[np.uint8], places: NDArray[np.intp]) -> NDArray
         place += 1
         longer = longer[digits[longer] > place]
     return counts
+
+
+def least_length(tree: Quadtree) -> int:
+    """Of its code. Each run that starts in a leaf has a letter, and a digit if it is a long one."""
+    starts = tree.leaves[..., 1:] != tree.leaves[..., :-1]
+    rows = tree.box.height if tree.box else 0  # the gap that ends one is a $ with no digit
+    return tree.count(starts) + max(0, tree.count(starts[..., :-1] & ~starts[..., 1:]) - rows)
 
 
 def encode(runs: NDArray[np.int32], two_states: bool) -> Iterator[bytes]:

@@ -14,7 +14,9 @@ from gpuca.formats.patterns.lif import write_lif
 from gpuca.formats.patterns.macrocell import write_macrocell
 from gpuca.formats.patterns.pattern import Notes, Pattern
 from gpuca.formats.patterns.rle import write_rle
+from gpuca.formats.patterns.runlength import least_length
 from gpuca.formats.patterns.text import MAX_BYTES
+from gpuca.quadtrees.tree import Quadtree
 from gpuca.rules.rule import Rule
 
 WRITERS: dict[str, Callable[[Pattern], Iterator[bytes]]] = {
@@ -58,6 +60,14 @@ def check_pattern(path: FileName, pattern: Pattern) -> None:
     if format_of(path) != ".mc":
         with too_large_for(path):
             pattern.check_listable()
+        if isinstance(pattern.cells, Quadtree):
+            check_length(path, least_length(pattern.cells))
+
+
+def check_length(path: FileName, length: int) -> None:
+    if length > MAX_BYTES:
+        others = ".npz" if format_of(path) == ".mc" else ".mc or .npz"
+        raise TooLargeError(f"{path} would hold over {MAX_BYTES >> 20} MiB of text: use {others}")
 
 
 def write_pattern(file: IO[bytes], path: FileName, pattern: Pattern) -> None:
@@ -65,8 +75,5 @@ def write_pattern(file: IO[bytes], path: FileName, pattern: Pattern) -> None:
     zipped, length = ending(path) == ".gz", 0
     with gzip.GzipFile("", "wb", 3, file, 0) if zipped else nullcontext(file) as stream:
         for part in WRITERS[format_of(path)](pattern):
-            if (length := length + len(part)) > MAX_BYTES:
-                raise TooLargeError(
-                    f"{path} would hold over {MAX_BYTES >> 20} MiB of text: use .npz"
-                )
+            check_length(path, length := length + len(part))
             stream.write(part)
