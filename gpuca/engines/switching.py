@@ -24,7 +24,7 @@ from gpuca.rules.dynamics import Dynamics
 
 ONE_CELL = Region(0, 0, 1, 1)
 ROOMY, SPARSEST = 1 << 26, 64
-"""Planes are stretched past so many cells only if one leaf in so many would be live."""
+"""Planes are stretched past so many cells only if one leaf in so many is live and not a repeat."""
 WATCH_SECONDS = 0.03
 
 
@@ -106,7 +106,8 @@ class Switching:
     def _try_gpu(self) -> bool:
         if not self._on_gpu:
             tree = self._hashlife.tree()
-            if self._hashlife.room.area <= ROOMY + SPARSEST * LEAF_SIDE**2 * int(tree.uses.sum()):
+            different = min(int(tree.uses.sum()), sum(map(len, tree.layers)))
+            if self._hashlife.room.area <= ROOMY + SPARSEST * LEAF_SIDE**2 * different:
                 with suppress(TooLargeError):
                     self._take(tree, self.generation, self.dynamics, on_gpu=True)
         return self._on_gpu

@@ -12,6 +12,7 @@ import gpuca
 from gpuca import Region
 from gpuca.engines.hashlife import compiling
 from gpuca.engines.hashlife.engine import HashLife
+from gpuca.quadtrees.tree import Quadtree
 from gpuca.viewer.model import filing, following, playback
 from gpuca.viewer.model.camera import ZOOMS, Camera
 from gpuca.viewer.model.numerals import as_power, numeral, with_ending
@@ -141,6 +142,17 @@ def test_frames_go_on_while_hashlife_is_not_ready(session_of, monkeypatch):
         assert session.playback.waiting_for.startswith("Compiling HashLife")
     finish(session)
     assert (cells_of(session.world), session.playback.waiting_for) == (cells_of(gun(2)), "")
+
+
+def test_single_steps_leave_a_large_repetitive_world_in_its_tree(session_of):
+    """A field of blocks, 16384 a side. Moving it to the GPU would hold the window for seconds."""
+    leaves = np.zeros((2, 16, 16), np.uint8)
+    leaves[1, :2, :2] = 1
+    tree = Quadtree(leaves, (np.array([0, 1], np.int32).repeat(4).reshape(2, 2, 2),) * 10)
+    session = session_of(gpuca.Life.from_tree(tree, gpuca.load("block").dynamics, 0))
+    keys(session, "N")
+    finish(session)
+    assert (session.world.generation, session.world.engine) == (1, "hashlife")
 
 
 def test_playing_stops_at_the_last_generation(session_of):
