@@ -7,8 +7,8 @@ can be shared out among sets that stand alone: the bi-block is two blocks, and t
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
-from itertools import islice
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,25 +135,34 @@ class Islands:
             links := [(one, other) for one in range(len(self)) for other in self._needs(one)]
         ):
             self._join(*np.transpose(links))
-        sets = shared_out(len(self), lambda islands: not self._faults(islands).any())
+        numbers = self._numbers[1:]
+        sets = shared_out(
+            np.bincount(numbers[numbers >= 0]).tolist(),
+            lambda islands: not self._faults(islands).any(),
+        )
         return [self._plane.cropped(self._only(islands)[0]).shape for islands in sets]
 
 
-def shared_out(count: int, stands_alone: Callable[[int], bool]) -> list[int]:
-    """Sets, as bits, which stand alone and hold each island once: singles, or else the fewest."""
-    singles, everything = [1 << island for island in range(count)], (1 << count) - 1
-    if count == 1 or all(map(stands_alone, singles)):
+def shared_out(sizes: list[int], stands_alone: Callable[[int], bool]) -> list[int]:
+    """As many sets as can be, as bits, which stand alone and hold each island once.
+
+    If there are several ways, the islands' sizes decide, so that it is the same in any position.
+    """
+    singles, everything = [1 << island for island in range(len(sizes))], (1 << len(sizes)) - 1
+    if len(sizes) == 1 or all(map(stands_alone, singles)):
         return singles
-    if count > MOST_ISLANDS:
+    if len(sizes) > MOST_ISLANDS:
         pairs = ([single, everything ^ single] for single in singles)
         return next((pair for pair in pairs if all(map(stands_alone, pair))), [everything])
-    sets = [*filter(stands_alone, range(1, everything))]
-    ways: dict[int, list[int]] = {0: []}
-    while ways and everything not in ways:
-        ways = {
-            done | more: [*parts, more]
-            for done, parts in ways.items()
-            for more in sets
-            if not more & done and more & (done + 1)  # it has the first island that is left
-        }
-    return ways.get(everything, [everything])
+    sets = [*filter(stands_alone, range(1, everything)), everything]
+    weights = {one: sum(compress(sizes, (one & single for single in singles))) for one in sets}
+
+    @cache
+    def best(left: int) -> list[int]:
+        firsts = (one for one in sets if one & left & -left and not one & ~left)
+        ways = [[one, *best(left ^ one)] for one in firsts if one == left or best(left ^ one)]
+        return max(
+            ways, key=lambda way: (len(way), sorted(map(weights.__getitem__, way))), default=[]
+        )
+
+    return best(everything)

@@ -46,13 +46,14 @@ def test_splits_only_what_can_stand_alone(text, expected):
     ("count", "standing", "expected"),
     [
         (2, [0b01], [0b11]),
-        (4, [0b0001, 0b0110, 0b1000, 0b1110], [0b0001, 0b1110]),
+        (4, [0b0001, 0b0110, 0b1000, 0b1110], [0b0001, 0b0110, 0b1000]),
+        (3, [0b001, 0b110, 0b011, 0b100], [0b011, 0b100]),  # the more even way
         (4, [0b0001, 0b0110, 0b1000], [0b0001, 0b0110, 0b1000]),  # no two sets hold all
         (20, [1 << 7, 2**20 - 1 - 2**7], [1 << 7, 2**20 - 1 - 2**7]),
     ],
 )
-def test_islands_are_shared_out_among_the_fewest_sets(count, standing, expected):
-    assert shared_out(count, standing.__contains__) == expected
+def test_islands_are_shared_out_among_the_most_sets(count, standing, expected):
+    assert shared_out([*range(1, count + 1)], standing.__contains__) == expected
 
 
 @pytest.mark.parametrize("boundary", ["infinite", "dead", "torus"])
