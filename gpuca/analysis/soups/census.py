@@ -26,7 +26,7 @@ from gpuca.worlds.settings import RuleChoice, find_rule
 from gpuca.worlds.world import Blank, World
 
 if TYPE_CHECKING:
-    from gpuca.analysis.soups.trays import Ended
+    from gpuca.analysis.soups.sieve import Clusters
 
 PIECES = "gpuca.analysis.soups.pieces"
 TRAY_GENERATIONS = 1 << 14
@@ -157,7 +157,7 @@ class SoupSearch:
         try:
             for number, one in enumerate(rounds_of(self._like, soups, self._cells, generations)):
                 watch, ended = partial(progress, one.done), one.ended
-                self._add_clusters(ended, watch)
+                self._add_clusters(ended.settled, watch)
                 for soup in ended.exploded + ended.overdue * (generations == self._limit):
                     self._tally.add_soup(soup, [UNSETTLED])
                 for soup in ended.outgrown + ended.overdue * (generations < self._limit):
@@ -169,15 +169,14 @@ class SoupSearch:
         finally:
             self._tally.close(added)
 
-    def _add_clusters(self, ended: "Ended", watch: Callable[[], object]) -> None:
-        keys, firsts, which = np.unique(ended.keys, return_index=True, return_inverse=True)
+    def _add_clusters(self, clusters: "Clusters", watch: Callable[[], object]) -> None:
+        keys, firsts, which = np.unique(clusters.keys, return_index=True, return_inverse=True)
         kinds, plane = self._tally.kinds, self._plane
         for key, first in zip(keys.tolist(), firsts.tolist(), strict=True):
             if key not in kinds:
                 watch()
-                points, longest = ended.cells_of(first)
-                cycle = cycle_of(plane, standard(plane, plane.patch_of(points).shape), 0, longest)
+                shape = standard(plane, plane.patch_of(clusters.points_of(first)).shape)
+                cycle = cycle_of(plane, shape, 0, int(clusters.periods[first]))
                 self._tally.add_kind(key, cycle.objects if cycle else [OTHER])
-        self._tally.add(
-            np.array([kinds[key] for key in keys.tolist()], np.intp)[which], ended.soups
-        )
+        numbers = np.array([kinds[key] for key in keys.tolist()], np.intp)
+        self._tally.add(numbers[which], clusters.soups)

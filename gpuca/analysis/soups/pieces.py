@@ -56,6 +56,7 @@ SLOT = np.dtype([(name, "i4") for name in ("x", "y", "width", "height", "left", 
 
 Records = NDArray[Any]
 Words = NDArray[np.uint64]
+Numbers = NDArray[np.int64]
 Function = TypeVar("Function", bound=Callable[..., Any])
 PIECES, SLOTS = from_dtype(PIECE)[::1], from_dtype(SLOT)[::1]
 STORE, TRAY, NUMBERS = uint64[::1], uint64[:, ::1], int64[::1]
@@ -171,7 +172,7 @@ def give_slots(pieces: Records, slots: Records, room: int) -> int:
 
 
 @compiled(int64(SLOTS, NUMBERS, int64))
-def shelve(slots: Records, tallest_first: NDArray[np.int64], width: int) -> int:
+def shelve(slots: Records, tallest_first: Numbers, width: int) -> int:
     """Puts those slots side by side, in rows. Returns the height of them all."""
     left, top, bottom = width, 0, 0
     for turn in range(len(tallest_first)):
@@ -220,7 +221,7 @@ def first_part(used: Words, length: int) -> tuple[int, int, int]:
 
 
 @compiled()
-def cut(tray: Words, boxes: NDArray[np.int64], used: Words, found: Records, count: int) -> int:
+def cut(tray: Words, boxes: Numbers, used: Words, found: Records, count: int) -> int:
     """Finds the pieces in the first of the boxes, in the tray's coordinates. The rest are spare."""
     waiting, rows = 1, used[WIDEST // 64 :]
     while waiting:
@@ -344,7 +345,7 @@ def gather(
     old_store: Words,
     new: Records,
     store: Words,
-    boxes: NDArray[np.int64],
+    boxes: Numbers,
     used: Words,
 ) -> int:
     """Returns how many new pieces there are. A soup that has died out has none."""
@@ -388,31 +389,45 @@ def gather(
 
 
 @compiled()
-def root_of(parents: NDArray[np.int64], place: int) -> int:
+def root_of(parents: Numbers, place: int) -> int:
     while parents[place] > 0:
         place = parents[place]
     return place
 
 
 @compiled()
-def link_cells(
-    cells: NDArray[np.int64],
-    count: int,
-    side: int,
-    rule: NDArray[np.uint8],
-    blocks: NDArray[np.uint16],
-    parents: NDArray[np.int64],
-    near: NDArray[np.int64],
-    linked: NDArray[np.int64],
-) -> int:
-    """Steps cells that repeat in place, and links those that act on each other. It uses them up.
+def link(parents: Numbers, linked: Numbers, links: int, one: int, other: int) -> int:
+    """`linked` lists the places that have a parent, of which there were `links`."""
+    one, other = root_of(parents, one), root_of(parents, other)
+    if one == other:
+        return links
+    linked[links], parents[max(one, other)] = max(one, other), min(one, other)
+    return links + 1
 
-    They are places in rows of that side. Returns how many places were given a parent.
-    """
-    population, links, generation, first, total = count, 0, 0, np.uint64(0), np.uint64(0)
+
+@compiled()
+def outline(cells: Numbers, count: int) -> tuple[int, Any]:
+    """The first of some places, and a hash of the others as they lie from it."""
+    first, total = cells[0], np.uint64(0)
     for cell in range(count):
-        first += mixed(mixed(np.uint64(cells[cell])))
-    while not generation or generation % len(rule) or (count, total) != (population, first):
+        first = min(first, cells[cell])
+    for cell in range(count):
+        total += mixed(mixed(np.uint64(cells[cell] - first) + MIXER))
+    return first, total
+
+
+@compiled()
+def link_cells(
+    count: int, side: int, rule: NDArray[np.uint8], blocks: NDArray[np.uint16], fields: Numbers
+) -> int:
+    """Steps that many cells until they repeat, and links those that act on each other.
+
+    They are places in rows of that side. Returns how many places have a parent.
+    """
+    parents, cells, near, linked = fields[0], fields[1], fields[2], fields[3]
+    start, shape = outline(cells, count)
+    links = generation = 0
+    while True:
         verdicts, touched = rule[generation % len(rule)], 0
         for cell in range(count):
             for bit in range(9):
@@ -424,16 +439,17 @@ def link_cells(
             for bit in range(9):
                 place = cells[cell] + (bit // 3 - 1) * side + bit % 3 - 1
                 if verdicts[blocks[place]] & 2:
-                    one, other = root_of(parents, place), root_of(parents, cells[cell])
-                    if one != other:
-                        linked[links] = max(one, other)
-                        parents[max(one, other)], links = min(one, other), links + 1
-        count, total, generation = 0, np.uint64(0), generation + 1
+                    links = link(parents, linked, links, place, cells[cell])
+        count, generation = 0, generation + 1
         for turn in range(touched):
-            if verdicts[blocks[near[turn]]] & 1:
-                cells[count], count = near[turn], count + 1
-                total += mixed(mixed(np.uint64(near[turn])))
+            cells[count] = near[turn]
+            count += verdicts[blocks[near[turn]]] & 1
             blocks[near[turn]] = 0
+        first, now = outline(cells, count)
+        if now == shape and generation % len(rule) == 0:
+            break
+    for cell in range(count):  # a ship's cells are those that they were a period ago
+        links = link(parents, linked, links, cells[cell], cells[cell] - first + start)
     return links
 
 
@@ -445,19 +461,20 @@ def find_clusters(
     store: Words,
     rule: NDArray[np.uint8],
     blocks: NDArray[np.uint16],
-    fields: NDArray[np.int64],
-    points: NDArray[np.int64],
-    clusters: NDArray[np.int64],
+    fields: Numbers,
+    points: Numbers,
+    clusters: Numbers,
 ) -> int:
     """Cuts pieces that repeat into clusters that do not act on each other, and returns how many.
 
     `rule` has for each generation and 3x3 block 1 if the middle lives, and 2 if any cell matters.
+    `blocks` and the four `fields` are scratch, of which it leaves `blocks` and the first as zeros.
     It fills in `points` (cluster, x, y) and `clusters` (hash, piece, first cell's place).
     """
     parents, cells, count, done = fields[0], fields[1], 0, 0
     for number in range(len(pieces)):
         piece = pieces[number]
-        splits = piece.period <= LONGEST_SPLIT and not piece.dx and not piece.dy
+        splits = piece.period <= LONGEST_SPLIT
         margin = piece.period * STRIDE + 2 if splits else 1
         side, at, population = piece.width + 2 * margin, piece.start, 0
         for across in range(0, piece.width, 64):
@@ -467,9 +484,7 @@ def find_clusters(
                     x, word = across + lowest_bit(word), word & word - ONE
                     points[1, done + population], points[2, done + population] = x, y
                     cells[population], population = (y + margin) * side + x + margin, population + 1
-        links = 0
-        if splits:
-            links = link_cells(cells, population, side, rule, blocks, parents, fields[2], fields[3])
+        links = link_cells(population, side, rule, blocks, fields) if splits else 0
         for point in range(done, done + population):
             place = (points[2, point] + margin) * side + points[1, point] + margin
             root = root_of(parents, place) if splits else 0

@@ -1,22 +1,18 @@
 """A tray of soups, which takes them a round at a time: pieces.py says how."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpuca.analysis.clusters import Numbers
-from gpuca.analysis.patches import Cells, Plane, Points
+from gpuca.analysis.patches import Cells, Plane
 from gpuca.analysis.settling import most_cells_for
 from gpuca.analysis.soups import pieces as host
 from gpuca.analysis.soups.pieces import (
     APART,
     EXPLODED,
-    LONGEST_SPLIT,
     OUTGROWN,
     OVERDUE,
     PIECE,
@@ -27,11 +23,11 @@ from gpuca.analysis.soups.pieces import (
     WIDEST,
     Records,
 )
-from gpuca.base.geometry import Region
+from gpuca.analysis.soups.sieve import Clusters, Sieve
 from gpuca.base.packing import pack
-from gpuca.engines.starting import start_engine
+from gpuca.engines.protocol import BatchEngine
+from gpuca.engines.starting import start_batch
 from gpuca.rules.grids import Grid
-from gpuca.rules.hensel import CENTRE
 from gpuca.worlds.board import Board
 
 WIDTHS = 512, 1024, 2048, 4096
@@ -41,26 +37,12 @@ ROWS = 64
 
 
 class Ended(NamedTuple):
-    keys: Numbers
-    soups: Numbers
-    """For each cluster that settled soups have left: a hash of its cells, and its soup."""
-    cells_of: Callable[[int], tuple[Points, int]]
-    """Those of the nth cluster, and a multiple of its period."""
+    """The soups that a round has ended. Those that died out are not mentioned."""
+
+    settled: Clusters
     exploded: list[int]
     outgrown: list[int]
     overdue: list[int]
-
-
-@cache
-def verdicts_of(plane: Plane) -> NDArray[np.uint8]:
-    """(beat, 512), for `find_clusters`. A dead cell matters if some of those near could bear it."""
-    blocks = np.arange(512)
-    cells = (blocks[:, None] >> np.arange(8, -1, -1) & 1).astype(np.uint8).reshape(-1, 3)
-    lives = np.array([plane.step(cells, now)[1::3, 1] for now in range(plane.beat)])
-    matters = lives | (blocks & CENTRE != 0)
-    for bit in range(9):
-        matters |= matters[:, blocks & ~(1 << bit)]
-    return np.asarray(lives | matters << 1)
 
 
 class Tray:
@@ -69,17 +51,17 @@ class Tray:
     def __init__(self, like: Board, room: int) -> None:
         """`room` is about how many cells a round steps."""
         self._like, self._room = like, room
-        self._verdicts = verdicts_of(Plane(like.dynamics.rule))
-        self.pieces: Records = np.zeros(0, PIECE)
+        self._sieve = Sieve(Plane(like.dynamics.rule))
+        self._pieces: Records = np.zeros(0, PIECE)
         self._slots: Records = np.zeros(0, SLOT)
         self._store = self._spare = np.zeros(0, np.uint64)
         self._cells = np.zeros((0, 0), np.uint64)
         self._area = 0
-        self._blocks, self._fields = np.zeros(0, np.uint16), np.zeros((4, 0), np.int64)
+        self._engine: BatchEngine | None = None
 
     @property
     def soups(self) -> Numbers:
-        soups = self.pieces["soup"]
+        soups = self._pieces["soup"]
         return soups.compress(np.diff(soups, prepend=-1) != 0)
 
     @property
@@ -98,7 +80,11 @@ class Tray:
             self._store = np.resize(self._store, stored + count * height)
         if count:
             self._store[stored : stored + count * height] = pack(soups, 1).ravel()
-        self.pieces = pieces = np.concatenate([self.pieces, new])
+        self._pieces = np.concatenate([self._pieces, new], dtype=PIECE)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        pieces = self._pieces
         self._slots = slots = np.zeros(len(pieces), SLOT)
         self._area = host.give_slots(pieces, slots, self._room)
         taken = np.flatnonzero(slots["pieces"])
@@ -106,70 +92,48 @@ class Tray:
         wanted = max(slots["width"][taken].max(initial=0) + 64, math.isqrt(self._area))
         across = next((one for one in WIDTHS if one >= wanted), WIDTHS[-1])
         rows = host.shelve(slots, taken[order], across - 64)
-        self._cells = np.zeros((rows + -rows % ROWS, across // 64), np.uint64)
+        rows, (had, words) = rows + -rows % ROWS, self._cells.shape
+        if words == across // 64 and rows <= had <= rows + rows // 16:  # its world will do again
+            rows = had
+        self._cells = np.zeros((rows, across // 64), np.uint64)
         host.lay(pieces, self._store, slots, self._cells)
 
     def _stored(self) -> int:
         """The words of the store that are in use."""
-        last = self.pieces[-1:]
+        last = self._pieces[-1:]
         return int((last["start"] + (last["width"] + 63) // 64 * last["height"]).sum())
 
     def step(self) -> None:
         """On a torus, which is quickest. STRIDE is even, so the background is always the same."""
-        if not (rows := len(self._cells)):
+        if not self._cells.size:
             return
-        like, box = self._like, Region(0, 0, 64 * self._cells.shape[1], rows)
-        dynamics = replace(like.dynamics, grid=Grid.named("torus"))
-        packed, inverted = self._cells.view("<u4")[:, None], dynamics.background(0)
-        with like.device.tuned(sleep_cells=1 << 62):  # what could sleep is parked
-            engine = start_engine(dynamics, box, 0, like.device, like.path)
-        engine.write_packed(0, ~packed if inverted else packed)
-        engine.advance(STRIDE, None)
-        packed = engine.read_packed(0, rows, True)
-        self._cells = (~packed if inverted else packed)[:, 0].view(np.uint64)
+        like, (rows, words) = self._like, self._cells.shape
+        packed, inverted = self._cells.view("<u4")[None, :, None], like.dynamics.background(0)
+        packed = ~packed if inverted else packed
+        if self._engine and self._engine.room[2:] == (64 * words, rows):
+            self._engine.write_packed(np.arange(1), packed)
+        else:
+            dynamics = replace(like.dynamics, grid=Grid.named("torus"))
+            with like.device.tuned(sleep_cells=1 << 62):  # what could sleep is parked
+                self._engine = start_batch(dynamics, packed, 64 * words, 0, like.device, like.path)
+        self._engine.advance(STRIDE, None)
+        packed = self._engine.frame()
+        self._cells = (~packed if inverted else packed)[0, :, 0].view(np.uint64)
 
     def unload(self, last_round: int) -> Ended:
         """Takes out the soups that have met their fate, or have had that many rounds."""
         words = self._stored() + 2 * self._cells.size
         if len(self._spare) < words:
             self._spare = np.empty(2 * words, np.uint64)
-        new = np.empty(len(self.pieces) + 64 * self._cells.size // (STRIDE * STRIDE), PIECE)
+        new = np.empty(len(self._pieces) + 64 * self._cells.size // (STRIDE * STRIDE), PIECE)
         scratch = np.empty((WIDEST // 8, 4), np.int64), np.empty(2 * WIDEST // 64, np.uint64)
         count = host.gather(
-            self._cells, self._slots, self.pieces, self._store, new, self._spare, *scratch
+            self._cells, self._slots, self._pieces, self._store, new, self._spare, *scratch
         )
-        self.pieces, self._store, self._spare = new[:count], self._spare, self._store
-        fates = self.pieces["fate"]
-        fates[(fates == RUNNING) & (self.pieces["rounds"] >= last_round)] = OVERDUE
-        ended, self.pieces = (
-            self.pieces.compress(fates != RUNNING),
-            self.pieces.compress(fates == RUNNING),
-        )
-        others = (
-            [*{*ended["soup"][ended["fate"] == fate].tolist()}]
-            for fate in (EXPLODED, OUTGROWN, OVERDUE)
-        )
-        return Ended(*self._clusters_in(ended.compress(ended["fate"] == SETTLED)), *others)
-
-    def _clusters_in(
-        self, pieces: Records
-    ) -> tuple[Numbers, Numbers, Callable[[int], tuple[Points, int]]]:
-        margins = 2 * (np.minimum(pieces["period"], LONGEST_SPLIT) * STRIDE + 2)
-        area = ((pieces["width"] + margins) * (pieces["height"] + margins)).max(initial=0)
-        if len(self._blocks) < area:
-            self._blocks, self._fields = (
-                np.zeros(2 * area, np.uint16),
-                np.zeros((4, 2 * area), np.int64),
-            )
-        points, clusters = np.empty((2, 3, pieces["population"].sum()), np.int64)
-        scratch = self._blocks, self._fields, points, clusters
-        count = host.find_clusters(pieces, self._store, self._verdicts, *scratch)
-        keys, owners, _ = clusters[:, :count]
-
-        def cells_of(cluster: int) -> tuple[Points, int]:
-            xs, ys = points[1:, points[0] == cluster]
-            return Points(xs, ys, np.ones(len(xs), np.uint8)), int(
-                pieces["period"][owners[cluster]]
-            ) * STRIDE
-
-        return keys, pieces["soup"][owners], cells_of
+        pieces, self._store, self._spare = new[:count], self._spare, self._store
+        fates = pieces["fate"].copy()
+        fates[(fates == RUNNING) & (pieces["rounds"] >= last_round)] = OVERDUE
+        self._pieces = pieces.compress(fates == RUNNING)
+        others = (pieces["soup"][fates == fate] for fate in (EXPLODED, OUTGROWN, OVERDUE))
+        settled = self._sieve.clusters_in(pieces.compress(fates == SETTLED), self._store)
+        return Ended(settled, *(sorted({*soups.tolist()}) for soups in others))

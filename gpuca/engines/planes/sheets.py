@@ -138,7 +138,12 @@ class Sheets:
     def write_packed(self, worlds: Worlds, packed: Packed) -> None:
         for sheet in self._in_step():
             found, lines, places = sheet.find(worlds)
-            if lines:
+            if (
+                np.array_equal(worlds, sheet.worlds)
+                and len(worlds) == sheet.engine.planes.layout.worlds
+            ):
+                transfer.write_worlds(sheet.engine.planes, packed)
+            elif lines:
                 around = transfer.read_worlds(sheet.engine.planes, lines)
                 around[places] = packed[found]
                 transfer.write_worlds(sheet.engine.planes, around, lines)
