@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from tqdm import tqdm
 
 import gpuca
-from benchmarks import far, peers, rule_tables
+from benchmarks import census, far, peers, rule_tables
 from benchmarks.commands import first_picture
 from gpuca.bench.features import feature_contenders
 from gpuca.bench.harness import Contender, race
@@ -92,6 +92,8 @@ def matches(device: gpuca.Device, folder: Path) -> list[tuple[Contender, Contend
     if shutil.which("cc"):
         c_sand = peers.c_sand(SIDE, 256, folder)
         pairs += [(ours["sand-4096x4096"], c_sand), (ours["elements-4096x4096"], c_sand)]
+    if find_spec("lifelib"):
+        pairs.append(census.match())
     if find_spec("scipy"):
         pairs.append((torus, peers.on_torus("scipy", SIZE, 4, peers.scipy_life)))
     if find_spec("cax"):

@@ -13,6 +13,7 @@ SAYS = {
     "training_set": "5120 pairs",
     "rule_gallery": "B3/S45678",
     "save_and_go_on": "same future: True",
+    "soup_census": "a soup: xs4_33, of period 1",
     "soup_lifetimes": "100 soups settled",
 }
 
