@@ -61,6 +61,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 PIECES, SLOTS = from_dtype(PIECE)[::1], from_dtype(SLOT)[::1]
 STORE, TRAY, NUMBERS = uint64[::1], uint64[:, ::1], int64[::1]
 ONE, MIXER = np.uint64(1), np.uint64(0x9E3779B97F4A7C15)
+ZERO = cast(int, np.int64(0))
+"""A count that starts at a plain 0 has numba compile all that it is passed to twice."""
 
 
 def compiled(signature: Any = None) -> Callable[[Function], Function]:
@@ -151,7 +153,7 @@ def share_slots(pieces: Records, slots: Records, first: int, end: int) -> None:
 @compiled(int64(PIECES, SLOTS, int64))
 def give_slots(pieces: Records, slots: Records, room: int) -> int:
     """To soups in turn, until they have that many cells. Returns how many they have."""
-    first = area = 0
+    first = area = ZERO
     while first < len(pieces):
         end = end_of_soup(pieces, first)
         waits, fits = area >= room, end - first <= MOST_PIECES
@@ -349,7 +351,7 @@ def gather(
     used: Words,
 ) -> int:
     """Returns how many new pieces there are. A soup that has died out has none."""
-    first = count = stored = 0
+    first = count = stored = ZERO
     while first < len(old):
         end, start = end_of_soup(old, first), count
         for number in range(first, end):
@@ -426,7 +428,7 @@ def link_cells(
     """
     parents, cells, near, linked = fields[0], fields[1], fields[2], fields[3]
     start, shape = outline(cells, count)
-    links = generation = 0
+    links = generation = ZERO
     while True:
         verdicts, touched = rule[generation % len(rule)], 0
         for cell in range(count):
@@ -440,7 +442,7 @@ def link_cells(
                 place = cells[cell] + (bit // 3 - 1) * side + bit % 3 - 1
                 if verdicts[blocks[place]] & 2:
                     links = link(parents, linked, links, place, cells[cell])
-        count, generation = 0, generation + 1
+        count, generation = ZERO, generation + 1
         for turn in range(touched):
             cells[count] = near[turn]
             count += verdicts[blocks[near[turn]]] & 1
@@ -476,7 +478,7 @@ def find_clusters(
         piece = pieces[number]
         splits = piece.period <= LONGEST_SPLIT
         margin = piece.period * STRIDE + 2 if splits else 1
-        side, at, population = piece.width + 2 * margin, piece.start, 0
+        side, at, population = piece.width + 2 * margin, piece.start, ZERO
         for across in range(0, piece.width, 64):
             for y in range(piece.height):
                 word, at = store[at], at + 1
