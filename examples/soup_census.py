@@ -2,7 +2,7 @@
 
 import gpuca
 
-found = gpuca.census(20, rule="Life", symmetry="D8_1", seed=1)
+found = gpuca.census(10, rule="Life", symmetry="D8_1", seed=1)
 for code, count in list(found.counts.items())[:5]:
     print(
         f"{count / found.soups:6.2f} a soup: {code}, of period {gpuca.load(code).identify().period}"

@@ -75,7 +75,7 @@ def test_life_leaves_what_others_have_found(batches):
         (3, "B3/S2-i34q", "C2_2", 3),  # its ships have periods that no round is a multiple of
         (3, "B2/S34H", "C1", 4),
         (3, "B0123478/S01234678", "D2_+2", 5),
-        (6, "B01356/S012345", "C1", 6),
+        (3, "B0134/S", "C1", 6),
     ],
 )
 def test_soups_in_trays_end_as_they_do_alone(batches, settings):
