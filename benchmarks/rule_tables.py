@@ -67,8 +67,9 @@ def matches(name: str, folder: Path) -> list[tuple[Contender, Contender]]:
         world.wait()
 
         def run() -> None:
-            world.step(STEPS)
-            world.wait()
+            with world.device.tuned(work_per_stage=0):  # planes that move take the profile anew
+                world.step(STEPS)
+                world.wait()
 
         return Trial(run, lambda: np.array_equal(pattern_of(world).runs, runs))
 
