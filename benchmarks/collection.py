@@ -8,11 +8,10 @@ from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-import numpy as np
-
 import gpuca
 from benchmarks.golly import RULES_FOLDER, algorithm_for, bgolly
 from gpuca.formats.patterns.lookup import find_pattern
+from gpuca.formats.patterns.pattern import Pattern
 from gpuca.formats.patterns.writing import format_of
 from gpuca.formats.patterns.zips import PATTERN_ENDINGS, split_path
 from gpuca.formats.text import encoded
@@ -36,7 +35,12 @@ def unzipped(path: Path, scratch: Path) -> Path:
     return Path(ZipFile(archive).extract(member, scratch)) if member else path
 
 
-def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
+def shape_of(pattern: Pattern) -> str:
+    """The same for the same cells, wherever they are."""
+    return pattern.placed(-pattern.box.x, -pattern.box.y).tree.compact().digest
+
+
+def outcome(path: Path, scratch: Path, most_cells: float = math.inf) -> str:
     """Compares every cell after 100 generations, and the position where bgolly can give it."""
     try:
         pattern = find_pattern(path)
@@ -71,7 +75,7 @@ def outcome(path: Path, scratch: Path, most_cells: float = np.inf) -> str:
     except CalledProcessError:  # a rule by name, such as Life
         population = bgolly(path, STEPS, output, "RuleLoader", start)
     theirs = find_pattern(output, RuleSpec(rule))
-    if not np.array_equal(ours.runs, theirs.runs) or ours.runs[2].sum() != population:
+    if shape_of(ours) != shape_of(theirs) or ours.population != population:
         return "DIFFERS"
     return "PLACED APART" if placed and ours.box != theirs.box else "agrees"
 
