@@ -16,7 +16,7 @@ from gpuca.engines.hashlife.strides import Strides
 from gpuca.engines.ledger import Ledger
 from gpuca.engines.planes.unbounded import SpreadOut
 from gpuca.engines.protocol import Watch
-from gpuca.engines.switching import ROOMY, Switching, now_and_then
+from gpuca.engines.switching import Switching, now_and_then
 from gpuca.quadtrees.tree import Quadtree
 
 LOOKS = {"population", "counts", "bounding_box", "extent", "read", "checksum", "render", "draw"}
@@ -61,8 +61,6 @@ class Auto(Switching):
         if not (self._may_gpu and self._may_hash):
             return super().advance(steps, watch)
         goal, ledger = self.generation + steps, self._ledger
-        if not (self._on_gpu or ledger.in_trial) and self._is_dear_to_move():
-            ledger.stay()
         while self.generation < goal:
             if not ledger.in_trial and (self._wants_trial(goal) or not self._try_gpu()):
                 self._open_trial(goal, must=goal > MAX_GENERATION)
@@ -100,12 +98,6 @@ class Auto(Switching):
             enter()
             if not on_gpu:
                 self._gives_up(goal)
-
-    def _is_dear_to_move(self) -> bool:
-        """As a large pattern is that has been opened or edited as a tree."""
-        self._ledger.area = area = self._engine.room.area
-        preparing = compiling.seconds_to_prepare(self.dynamics.rule)
-        return area > ROOMY and self._ledger.seconds_to_move > preparing
 
     def _wants_trial(self, goal: int) -> bool:
         ledger, steps, rule = self._ledger, goal - self.generation, self.dynamics.rule

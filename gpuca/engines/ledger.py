@@ -71,13 +71,10 @@ class Ledger:
         ahead = min(self.gpu_seconds(steps) / 2, FORESIGHT + 3 * self.spent)
         return SHARE * (self.spent + ahead) - self.lost
 
-    @property
-    def seconds_to_move(self) -> float:
-        return MOVE_SECONDS + MOVE_CELL_SECONDS * min(self.area, ENDLESS)
-
     def can_afford_trial(self, steps: int) -> bool:
         """With that many steps to go."""
-        return self._funds(steps) >= max(self._moving, self.seconds_to_move) + RISE * self.allowance
+        moving = max(self._moving, MOVE_SECONDS + MOVE_CELL_SECONDS * min(self.area, ENDLESS))
+        return self._funds(steps) >= moving + RISE * self.allowance
 
     def can_wait(self, steps: int, seconds: float) -> bool:
         """For HashLife to be ready."""
@@ -86,10 +83,6 @@ class Ledger:
     def open_trial(self, steps: int, moving: float) -> None:
         self._moving = moving
         self.balance = self.allowance = max(MOVE_SECONDS, self._funds(steps) - 2 * moving)
-
-    def stay(self) -> None:
-        """Opens a trial for a world that HashLife already has. It may lose what a move would."""
-        self.balance = self.allowance = self.seconds_to_move
 
     def has_lost(self, stride: int) -> bool:
         """Even if the jump that is under way, of that many steps, were to end now."""

@@ -8,7 +8,6 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import gpuca
-from gpuca.engines.planes.unbounded import UnboundedPlanes
 from gpuca.formats.patterns.runlength import least_length
 from gpuca.formats.pictures.look import Look
 from gpuca.worlds import board, saving
@@ -151,10 +150,3 @@ def test_a_text_that_would_be_too_long_is_known_before_it_is_written():
         assert 0.6 * len(code) < least_length(world.tree()) <= len(code)
     with pytest.raises(gpuca.TooLargeError, match=r"over 256 MiB of text: use \.mc or \.npz"):
         saving.check(tiling(16), "a.rle", Look())
-
-
-def test_a_few_steps_do_not_open_a_large_tree_out(monkeypatch):
-    monkeypatch.setattr(UnboundedPlanes, "plant", lambda *_: pytest.fail("it went to the GPU"))
-    world = tiling(17)
-    world.step(2)
-    assert cells_of(world) == cells_of(tiling(17))
