@@ -43,7 +43,7 @@ from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.families import RuleSpec
 from gpuca.rules.grids import PLANE, top_left
 from gpuca.worlds.board import Board
-from gpuca.worlds.vastness import SMALL_AREA, is_vast, reads_best_as_tree
+from gpuca.worlds.vastness import SMALL_AREA, checksum_if_any, is_vast, reads_best_as_tree
 
 ENDINGS = (".png", ".npy", ".npz", *WRITERS)
 SLICE_CELLS = 1 << 20
@@ -77,7 +77,7 @@ def check(world: Board, path: FileName, look: Look) -> None:
             check_disk_room(path, array_region(world.region(look.region)), world.team)
     elif format_of(path) in WRITERS:
         check_lossless(path, world.dynamics.rule, world.notes)
-        if reads_best_as_tree(world):
+        if world.engine == "hashlife":
             check_pattern(path, pattern_of(world, look.region))
         elif box := (box := world.bounding_box()) and box.overlap(world.region(look.region)):
             check_fits(path, box)
@@ -86,7 +86,7 @@ def check(world: Board, path: FileName, look: Look) -> None:
 def check_text(world: Board, name: str, region: Box | None) -> None:
     """The same for RLE that goes to no file."""
     check_notation(name, world.dynamics.rule)
-    if reads_best_as_tree(world):
+    if world.engine == "hashlife":
         check_pattern(name, pattern_of(world, region))
 
 
@@ -112,13 +112,18 @@ def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = 
         region = world.region(look.region)
         parts = map(world.to_numpy, region.strips(SLICE_CELLS))
         write = partial(write_npy, width=region.width, height=region.height, rows=parts)
-    elif ending(path) == ".npz" and (is_vast(world) or world.generation > MAX_GENERATION):
-        header, tree = header_of(world, "", run), world.tree().compact()
-        write = partial(write_tree_snapshot, header=header, tree=tree)
     elif ending(path) == ".npz":
-        header = header_of(world, world.checksum(), run)
-        parts = (world.read_packed(*span, False) for span in spans(header, chunk_rows_for(header)))
-        write = partial(write_snapshot, header=header, chunks=parts)
+        in_rows = world.generation <= MAX_GENERATION and not is_vast(world)
+        x, y, width, height = world.extent
+        checksum = (in_rows and checksum_if_any(world)) or ""
+        state = world.generation, world.dynamics, checksum, (x, y), world.notes
+        header = Header(width, height, *state, run)
+        if checksum:
+            rows = spans(header, chunk_rows_for(header))
+            parts = (world.read_packed(*span, False) for span in rows)
+            write = partial(write_snapshot, header=header, chunks=parts)
+        else:
+            write = partial(write_tree_snapshot, header=header, tree=world.tree().compact())
     else:
         write = partial(write_pattern, path=path, pattern=pattern_of(world, look.region))
 
@@ -131,13 +136,6 @@ def save(world: Board, path: FileName, look: Look, run: dict[str, Any] | None = 
             hand_over(world, parts)
             raise
         hand_over(world, parts)
-
-
-def header_of(world: Board, checksum: str, run: dict[str, Any] | None) -> Header:
-    x, y, width, height = world.extent
-    return Header(
-        width, height, world.generation, world.dynamics, checksum, (x, y), world.notes, run
-    )
 
 
 def hand_over(world: Board, parts: Iterator[object]) -> None:
@@ -178,9 +176,10 @@ def pattern_of(world: Board, region: Box | None = None) -> Pattern:
 
 
 def live_cells(world: Board, region: Box | None) -> Pattern:
-    if reads_best_as_tree(world):
-        tree = world.tree()
-        return Pattern.from_tree(tree if region is None else cropped(tree, world.region(region)))
+    if region is None and reads_best_as_tree(world):
+        return Pattern.from_tree(world.tree())
+    if world.engine == "hashlife":
+        return Pattern.from_tree(cropped(world.tree(), world.region(region)))
     grid, planes, (x, y, width, _) = world.dynamics.grid, world.dynamics.planes, world.extent
     if region is None:
         cells = SLICE_CELLS * max(1, min(64, world.extent.area // max(1, 32 * world.population)))

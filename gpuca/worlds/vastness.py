@@ -36,6 +36,7 @@ def reads_best_as_tree(world: Board) -> bool:
 
 
 def checksum_if_any(world: Board) -> str | None:
-    with suppress(TooLargeError):
+    """Only HashLife holds more cells than it can sum."""
+    with suppress(*[TooLargeError] * (world.engine == "hashlife")):
         return world.checksum()
     return None
