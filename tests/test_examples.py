@@ -26,7 +26,7 @@ def test_example(script, capsys):
     assert SAYS[script.stem] in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["start.md", "developing.md", "own-rules.md"])
+@pytest.mark.parametrize("page", ["start.md", "developing.md", "own-rules.md", "hashlife.md"])
 def test_the_manuals_walks_run_and_print_what_they_show(page, command, capsys):
     text, names = (CHECKOUT / "docs" / page).read_text(), {}
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):

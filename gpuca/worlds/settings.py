@@ -47,7 +47,7 @@ def dynamics_for(
     rule: RuleChoice | Sequence[RuleChoice], boundary: str | None, seed: object, row: bool = False
 ) -> tuple[Dynamics, Size]:
     """With the size that the rule's suffix asks for, in which a side of 0 is left open."""
-    spec = find_rule(rule, row)
+    spec = find_rule(rule, row and boundary != "infinite")
     edges = spec.grid or Grid.named("dead" if boundary is None else boundary)
     if boundary not in (None, edges.name):
         raise ValueError(f"the rule {spelled(spec)} has {edges.name} edges, and not {boundary}")

@@ -50,6 +50,7 @@ STATE = np.dtype(
         # and of any:
         ("wholes", "i8", MOST_LEVELS),  # the generations in a whole step
         ("frames", "i8", (MOST_LEVELS, 32)),  # the nodes in hand
+        ("pauses", "i8", (MOST_LEVELS, 2)),  # if a frame was left: its tag, and the futures it has
     ]
 )
 NINE, EARLY, FOUR, LATE, ITSELF = 0, 9, 18, 22, 26
@@ -217,10 +218,11 @@ def future(memory: Memory, number: int, level: int, time: int, tag: int) -> int:
     if level == 1:
         generations = state.wholes[1] if tag > 0 else state.early[1]
         return noted(memory, number, tag, stepped_leaf(memory, number, generations, time))
-    frame, pairs = state.frames[level], state.pairs
-    frame[ITSELF], state.turns = number, state.turns - 1
-    if state.turns < 0 or state.used > state.pause_at:
+    if state.turns <= 0 or state.used > state.pause_at:
         return UNFINISHED
+    frame, pause, pairs = state.frames[level], state.pauses[level], state.pairs
+    done = pause[1] if (frame[ITSELF] == number) & (pause[0] == tag) else 0
+    frame[ITSELF], pause[1], state.turns = number, 0, state.turns - 1
 
     north, south = records[number & LOW].north, records[number & LOW].south
     corners = north & LOW, north >> 32 & LOW, south & LOW, south >> 32 & LOW
@@ -246,12 +248,13 @@ def future(memory: Memory, number: int, level: int, time: int, tag: int) -> int:
 
     moves = tag > 0 or state.early[level]
     inner = (time & state.phases) + 1
-    for place in range(9):
+    for place in range(done, 9):
         part = frame[NINE + place]
         result = known(memory, part, inner) if moves else middle(memory, part, level - 1)
         if result == UNFINISHED:
             result = future(memory, part, level - 1, time, inner)
         if result == UNFINISHED:
+            pause[0], pause[1] = tag, place
             return UNFINISHED
         frame[EARLY + place] = result
         prefetch(records, result)
@@ -267,12 +270,13 @@ def future(memory: Memory, number: int, level: int, time: int, tag: int) -> int:
     time = time + state.wholes[level - 1] & TIMES if moves else time
     is_whole = tag > 0 or not state.tags[level - 1]
     inner = (time & state.phases) + 1 if is_whole else state.tags[level - 1]
-    for place in range(4):
+    for place in range(max(0, done - 9), 4):
         part = frame[FOUR + place]
         result = known(memory, part, inner)
         if result == UNFINISHED:
             result = future(memory, part, level - 1, time, inner)
         if result == UNFINISHED:
+            pause[0], pause[1] = tag, 9 + place
             return UNFINISHED
         frame[LATE + place] = result
 

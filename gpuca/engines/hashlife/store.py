@@ -131,7 +131,7 @@ class Store:
     def _forget(self) -> None:
         records, _, is_leaf, _ = self._memory
         words_of(records)[np.flatnonzero(~is_leaf[: self._used]), 2:] = 0
-        self._tags, self._planned = {}, (0, 0)
+        self._tags, self._planned, self._state["frames"] = {}, (0, 0), 0
 
     # Room
 

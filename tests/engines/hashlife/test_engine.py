@@ -27,6 +27,11 @@ def seasons(cells, generation):
     return np.where(generation % 3 == 0, near, near ^ cells)
 
 
+@gpuca.rule(states=2)
+def fading(cells, generation):
+    return cells & (generation != 1000)
+
+
 def hashed(cells, rule="Life", x=-7, y=13):
     world = gpuca.World(gpuca.Blank(1, 1), rule, "infinite", engine="hashlife")
     world.write(cells, x, y)
@@ -67,6 +72,15 @@ def test_steps_come_to_the_same_however_they_are_split(rule):
 def test_a_rule_that_never_repeats_keeps_its_generations_apart(monkeypatch):
     monkeypatch.setattr(store, "MOST_PHASES", 16)
     assert_follows_reference(hashed(soup(9, 9), seasons), (15, 1, 16, 40))
+
+
+def test_a_jump_gets_on_though_its_futures_overwrite_each_other(monkeypatch):
+    monkeypatch.setattr(store, "TURNS", 12)
+    monkeypatch.setattr("gpuca.engines.switching.WATCH_SECONDS", 0)
+    world, calls = hashed(soup(9, 9), fading), iter(range(2000))
+    world._engine._hashlife.strides.length = 1024
+    world.step(1000, lambda: next(calls))
+    assert_array_equal(world.to_numpy(), soup(9, 9))
 
 
 def test_tags_that_are_used_again_find_no_old_futures(monkeypatch):
