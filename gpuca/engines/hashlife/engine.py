@@ -71,12 +71,15 @@ class HashLife:
     # Stepping
 
     def prepare(self, watch: Watch) -> None:
-        """Before any jump. The first time on a machine, it takes some seconds."""
+        """The first time on a machine, this takes some seconds."""
         if self._store is None and self.tree().root:
-            stepper = compiling.prepare(self.dynamics.rule, watch)
-            from gpuca.engines.hashlife.store import Store
+            self._store = self._new_store(watch)
 
-            self._store = Store(self.dynamics.rule, stepper)
+    def _new_store(self, watch: Watch) -> "Store":
+        stepper = compiling.prepare(self.dynamics.rule, watch)
+        from gpuca.engines.hashlife.store import Store
+
+        return Store(self.dynamics.rule, stepper)
 
     def learn_from(self, other: Self) -> None:
         """Shares what another with this rule has worked out."""
@@ -85,10 +88,16 @@ class HashLife:
     def advance(self, steps: int, watch: Watch) -> None:
         """It calls `watch` every few milliseconds."""
         self.prepare(watch)
-        goal, store = self.generation + steps, self._store
-        if store is None:
-            self._now = self._now._replace(generation=goal)
-        while store and self.generation < goal:
+        if self._store is None:
+            self._now = self._now._replace(generation=self.generation + steps)
+            return
+        if self._store.in_use.locked():  # by a copy, in another thread or round its `watch`
+            self._store = self._new_store(watch)
+        with self._store.in_use:
+            self._jump_to(self.generation + steps, self._store, watch)
+
+    def _jump_to(self, goal: int, store: "Store", watch: Watch) -> None:
+        while self.generation < goal:
             (cells, generation), seconds = self._now, 0.0
             stride = store.within_reach(generation, min(goal - generation, self.strides.length))
             while self._now.cells is cells:

@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 
 from gpuca.engines.hashlife.machine import call, compiler, prefetch
 
-MOST_LEVELS = 640
+MOST_LEVELS = 660
 LOW, TIMES = (1 << 32) - 1, (1 << 60) - 1
 LEAF_MARK = 1 << 31
 MIXERS = 0x1E3779B97F4A7C15, 0x56E8FEB86659FD93

@@ -56,6 +56,8 @@ class Store:
 
     def __init__(self, rule: Rule, stepper: Stepper) -> None:
         self._stepper, self._most, self._lock = stepper, budget(), threading.RLock()
+        self.in_use = threading.Lock()
+        """Held for all of a step, as two worlds that took turns would undo each other's work."""
         self._state = np.zeros(1, recursion.STATE)[0]
         self._leaf_steps = self._stepper.side // 2 >> (rule.reach - 1).bit_length()
         """In a whole step of four leaves."""
@@ -95,6 +97,7 @@ class Store:
             if self._used > self._state["pause_at"]:
                 self._make_room(0)
             least = self._plan(generation, steps)
+            assert self._level + 2 < MOST_LEVELS  # no region or file reaches so far
             self._state["turns"] = TURNS
             arguments = self._memory, self._root, self._level, least, generation & TIMES
             root, level = recursion.jump(*arguments)
@@ -106,14 +109,13 @@ class Store:
     def _plan(self, generation: int, steps: int) -> int:
         """Shares the steps among the levels, and returns the least that a root can have."""
         era = 0 if self._repeats else generation // MOST_PHASES
-        if era != self._era or len(self._tags) > MOST_TAGS:
-            self._forget()
-            self._era = era
         top = 2 + ((steps - 1) // self._leaf_steps).bit_length()
         phase, tags, early = generation % self._phases, self._state["tags"], self._state["early"]
-        if self._planned == (steps, phase):
+        if self._planned == (steps, phase) and era == self._era:
             return top
-        self._planned = steps, phase
+        if era != self._era or len(self._tags) > MOST_TAGS:
+            self._forget()
+        self._planned, self._era = (steps, phase), era
         tags[top:], early[top:] = self._tag(steps, phase), 0
         for level in range(top - 1, 0, -1):
             whole = self._leaf_steps << level - 1
@@ -131,7 +133,7 @@ class Store:
     def _forget(self) -> None:
         records, _, is_leaf, _ = self._memory
         words_of(records)[np.flatnonzero(~is_leaf[: self._used]), 2:] = 0
-        self._tags, self._planned, self._state["frames"] = {}, (0, 0), 0
+        self._tags, self._state["frames"] = {}, 0
 
     # Room
 

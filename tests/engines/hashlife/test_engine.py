@@ -1,5 +1,6 @@
 import itertools
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 import gpuca
 from benchmarks.golly import RULES_FOLDER, bgolly
+from gpuca.base.geometry import FURTHEST
 from gpuca.engines.hashlife import store
 from gpuca.engines.hashlife.strides import PATIENCE, SLOW, Strides
 from gpuca.worlds.settings import find_rule
@@ -77,10 +79,10 @@ def test_a_rule_that_never_repeats_keeps_its_generations_apart(monkeypatch):
 def test_a_jump_gets_on_though_its_futures_overwrite_each_other(monkeypatch):
     monkeypatch.setattr(store, "TURNS", 12)
     monkeypatch.setattr("gpuca.engines.switching.WATCH_SECONDS", 0)
-    world, calls = hashed(soup(9, 9), fading), iter(range(2000))
-    world._engine._hashlife.strides.length = 1024
-    world.step(1000, lambda: next(calls))
-    assert_array_equal(world.to_numpy(), soup(9, 9))
+    world, calls = hashed(np.ones((600, 600)), fading), iter(range(5000))
+    world._engine._hashlife.strides.length = 128
+    world.step(128, lambda: next(calls))
+    assert (world.extent, world.population) == ((-7, 13, 600, 600), 600 * 600)
 
 
 def test_tags_that_are_used_again_find_no_old_futures(monkeypatch):
@@ -158,7 +160,7 @@ def test_a_bad_budget_is_named(monkeypatch):
         hashed(soup(5, 5)).step()
 
 
-def test_a_jump_goes_on_after_its_store_has_served_a_copy(monkeypatch):
+def test_a_copy_can_be_stepped_in_the_middle_of_a_jump(monkeypatch):
     monkeypatch.setattr(store, "TURNS", 300)
     monkeypatch.setattr("gpuca.engines.switching.WATCH_SECONDS", 0)
     world, plain, seen = hashed(soup(60, 60)), hashed(soup(60, 60)), []
@@ -172,6 +174,27 @@ def test_a_jump_goes_on_after_its_store_has_served_a_copy(monkeypatch):
     plain.step(700)
     assert cells_of(world) == cells_of(plain)
     assert len(seen) > len(set(seen)) > 2
+
+
+def test_copies_take_turns_with_one_store_and_run_at_once_in_threads():
+    first = hashed(soup(200, 200))
+    first.step(1)
+    worlds = [first, *(first.copy() for _ in range(3))]
+    for place, world in enumerate(worlds):
+        world.step(1 + place)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda world: world.step(900 - world.generation), worlds))
+    plain = hashed(soup(200, 200))
+    plain.step(900)
+    assert {*map(cells_of, worlds)} == {cells_of(plain)}
+
+
+def test_the_furthest_cells_are_stepped_too():
+    world, far = hashed([[1, 1, 1]], "23/3/17", -FURTHEST, -FURTHEST), FURTHEST
+    world.fill(1, (far, far, 2 * far, 2 * far))
+    world.step(2)
+    assert world.bounding_box()[:2] == (-far, -far - 1)
+    assert world.counts()[3] > far**2
 
 
 def test_ctrl_c_in_a_jump_leaves_the_world_whole(monkeypatch):
