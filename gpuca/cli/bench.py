@@ -37,7 +37,9 @@ def chosen(
 
     suited = [w for w in WORKLOADS if device.hardware or not w.hardware_only or w.name in names]
     if engine == "hashlife":
-        known = [w.contender(device, path, engine) for w in suited if w.family == "unbounded"]
+        known = [
+            w.contender(device, path, engine) for w in suited if w.name.startswith("unbounded")
+        ]
     else:
         known = [w.contender(device, path) for w in suited]
         known += feature_contenders(device, path, folder)
