@@ -19,7 +19,7 @@ from gpuca.engines.protocol import Watch
 from gpuca.engines.switching import Switching, now_and_then
 from gpuca.quadtrees.tree import Quadtree
 
-LOOKS = {"population", "counts", "bounding_box", "extent", "read", "checksum", "render", "draw"}
+LOOKS = {"population", "counts", "bounding_box", "extent", "read"}
 """These cost more in one engine than in the other, so their time counts too."""
 
 
@@ -48,6 +48,9 @@ class Auto(Switching):
 
     def draw(self, *arguments: Any) -> None:
         self._timed(super().draw, *arguments)
+
+    def checksum(self) -> str:
+        return str(self._timed(super().checksum))
 
     def _timed(self, function: Callable[..., Any], *arguments: Any) -> Any:
         started, result = time.perf_counter(), function(*arguments)

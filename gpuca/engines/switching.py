@@ -112,6 +112,15 @@ class Switching:
                     self._take(tree, self.generation, self.dynamics, on_gpu=True)
         return self._on_gpu
 
+    def checksum(self) -> str:
+        """The GPU sums more cells than a tree does, if it can hold them."""
+        try:
+            return self._engine.checksum()
+        except TooLargeError:
+            if self._on_gpu or not (self._may_gpu and self._try_gpu()):
+                raise
+        return self._engine.checksum()
+
     # Changing cells
 
     def plant(self, tree: Quadtree, generation: int) -> None:

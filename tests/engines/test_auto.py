@@ -88,6 +88,12 @@ def test_a_pattern_that_outgrows_hashlife_goes_on(monkeypatch):
     assert world.engine == "gpu" and world._engine._ledger.is_barred
 
 
+def test_a_checksum_that_the_tree_refuses_comes_from_the_gpu(monkeypatch):
+    monkeypatch.setattr("gpuca.engines.hashlife.checksum.MOST_SQUARES", 3)
+    world = gpuca.Life(soup(99, 99), boundary="infinite", engine="hashlife").copy(engine="auto")
+    assert (world.engine, world.checksum()) == ("hashlife", gpuca.Life(soup(99, 99)).checksum())
+
+
 def test_the_report_names_the_engine(run, command):
     assert run("glider --steps 9")["engine"] == "gpu"
     assert run("glider --steps 9 --engine HashLife")["engine"] == "hashlife"
