@@ -64,6 +64,8 @@ class Auto(Switching):
         if not (self._may_gpu and self._may_hash):
             return super().advance(steps, watch)
         goal, ledger = self.generation + steps, self._ledger
+        if self._on_gpu and ledger.in_trial:  # it has moved for a checksum
+            ledger.close_trial(0)
         while self.generation < goal:
             if not ledger.in_trial and (self._wants_trial(goal) or not self._try_gpu()):
                 self._open_trial(goal, must=goal > MAX_GENERATION)
