@@ -11,9 +11,10 @@ from gpuca.analysis.patches import Plane, Points
 from gpuca.base.geometry import Region
 from gpuca.rules.randomness import hash64
 
-MOST_POINTS, MOST_UPDATES = 1 << 25, 1 << 31
+MOST_POINTS, MOST_UPDATES = 1 << 25, 1 << 29
 """A film is cut short once it has kept so many live cells, or stepped so many cells."""
-FEWEST_FRAMES = 5
+SPAN_FOR_POINTS, SPAN_FOR_UPDATES = 4, 64
+"""But for each of those, not before so many generations."""
 
 
 class Film:
@@ -26,12 +27,22 @@ class Film:
         torus: bool = False,
     ) -> None:
         """`future` has each generation's cells, and how many were stepped to get them."""
-        frames, kept, updates = [], 0, 0
+        frames: list[Points] = []
+        kept = updates = 0
+
+        def is_past_limit(times: int) -> bool:
+            """If it were so many times as long."""
+            span = times * (len(frames) - 1)
+            too_many = span > SPAN_FOR_POINTS and times * kept > MOST_POINTS
+            return too_many or (span > SPAN_FOR_UPDATES and times * updates > MOST_UPDATES)
+
         for points, cost in islice(future, span + 1):
             frames.append(points)
             kept, updates = kept + len(points.xs), updates + cost
-            if len(frames) >= FEWEST_FRAMES and (kept > MOST_POINTS or updates > MOST_UPDATES):
+            if is_past_limit(1):
                 break
+        self.is_dear = is_past_limit(2)
+        """Whether a longer one would soon be cut short."""
         self.span, self._beat, self._torus = len(frames) - 1, plane.beat, edges if torus else None
         box, reach = edges or box_round(frames), plane.rule.reach
         self._frames = [frame.moved(-box.x, -box.y) for frame in frames]

@@ -120,12 +120,12 @@ def survey(world: Board, longest: int, watch: Callable[[], object] = lambda: Non
     plane, points = Plane(world.dynamics.rule), points_of(world, home_of(world))
     things: list[Thing] = []
     owners, first_clusters = np.full((2, len(points.xs)), -1)
-    watched, is_final = 0, not len(owners)
-    while watched < longest and not is_final:
+    watched, is_final, is_dear = 0, not len(owners), False
+    while watched < longest and not (is_final or is_dear):
         span = shortest = min(4 * (watched or plane.beat), longest)
         earlier, clusters = len(things), 0
         for group, film in films(world, plane, points, span, watch):
-            shortest = min(shortest, film.span)
+            shortest, is_dear = min(shortest, film.span), is_dear or film.is_dear
             if not watched:
                 first_clusters[group], clusters = clusters + film.clusters, clusters + film.count
             for some in film.hopefuls() if film.span > watched else []:
@@ -134,7 +134,7 @@ def survey(world: Board, longest: int, watch: Callable[[], object] = lambda: Non
                     owners[group[some]] = len(things)
                     things.append(Thing(cycle, x, y))
         is_final = bool(owners.min() >= earlier) and never_meet(things[earlier:], shortest)
-        watched = span if shortest == span else longest
+        watched = span
     kept = [things[owner] for owner in np.unique(owners[owners >= 0])]
     return Survey(kept, len(np.unique(first_clusters[owners < 0])), is_final)
 

@@ -106,7 +106,8 @@ def test_says_why_it_gives_up():
     [
         ("/2/3", "xq1_03_3", 1),
         ("B2/S34H", "xp2_3", 2),
-        ("B36/S23", "xq4_153", 4),
+        ("345/2/6", "xq2_6f609_xf6ff09_x9696_xf609", 2),
+        ("B0134/S", "xp4_4rl", 4),
         ("B2-a/S12", "xs2_3", 1),
     ],
 )
@@ -114,6 +115,11 @@ def test_an_apgcode_of_another_rule_names_itself(rule, code, period):
     world = gpuca.load(code, rule=rule)
     world.step(3)
     assert (world.identify().apgcode, world.identify().period) == (code, period)
+
+
+def test_an_apgcode_of_many_states_needs_its_rule():
+    with pytest.raises(gpuca.FileFormatError, match="a state that B3/S23 lacks"):
+        gpuca.load("xq1_03_3")
 
 
 def test_a_numpy_rule_has_the_symmetries_that_it_shows():
