@@ -22,7 +22,7 @@ from gpuca.worlds.recording import DEFAULT_FPS
 from gpuca.worlds.stability import LONGEST_PERIOD
 from gpuca.worlds.vastness import checksum_if_any
 
-QUICK_LEAVES = 1 << 18
+QUICK_LEAVES, COMPACT_CELLS = 1 << 18, 1 << 34
 ENDINGS = {
     "steps": "",
     "stable": ", stable",
@@ -135,7 +135,8 @@ def result_of(runner: Runner, arguments: Namespace) -> dict[str, Any]:
         stopped = "stable" if runner.stable else "limit"
     else:
         stopped = "steps"
-    wanted = runner.complete and (arguments.json or arguments.expect)
+    is_compact = world.extent.area <= COMPACT_CELLS
+    wanted = runner.complete and (arguments.json or arguments.expect or is_compact)
     return {
         "generation": world.generation,
         "population": world.population,

@@ -18,9 +18,8 @@ from gpuca.formats.snapshot import SnapshotReader, digest, fields_of
 from gpuca.worlds.rule_files import file_named
 from gpuca.worlds.scenes import find_scene
 from gpuca.worlds.settings import find_rule
-from gpuca.worlds.vastness import checksum_if_any, is_vast
+from gpuca.worlds.vastness import checksum_if_any
 
-MANY_CELLS = 1 << 23
 DEFINING_OPTIONS = (*WORLD_OPTIONS, "steps", "every", "until_stable", "longest_period")
 
 
@@ -84,8 +83,7 @@ def source_digest(arguments: Namespace, world: Callable[[], World]) -> str:
     if named and source != "-" and arguments.materials is None and not text:
         return digest({"name": source})
     start = world()
-    is_slow = start.population > MANY_CELLS and is_vast(start)
-    checksum = (None if is_slow else checksum_if_any(start)) or start.tree().compact().digest
+    checksum = checksum_if_any(start) or start.tree().compact().digest
     cells = {"checksum": checksum, "origin": start.origin, "generation": start.generation}
     return digest(cells | fields_of(start.dynamics, start.width, start.height))
 

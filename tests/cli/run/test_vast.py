@@ -40,6 +40,7 @@ def test_a_vast_run_is_reported_without_a_checksum(run, command):
 
 def test_a_slow_checksum_is_worked_out_only_if_it_is_asked_for(run, command, monkeypatch):
     monkeypatch.setattr(COMMANDS["run"], "QUICK_LEAVES", 3)
+    monkeypatch.setattr(COMMANDS["run"], "COMPACT_CELLS", 3)
     (world := tiling(6)).save("a.mc")
     assert "no checksum" in command("run a.mc --steps 0")[1]
     assert world.checksum() == run("a.mc --steps 0")["checksum"]
