@@ -18,12 +18,12 @@ and its box just moves on. That is how gliders leave, and how they come back if 
 Between rounds a piece's cells lie in the *store*, in rows of 64-bit words.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, cast
 
 import numpy as np
-from numba import from_dtype, int64, njit, uint8, uint16, uint64, void
 from numpy.typing import NDArray
+
+from gpuca.engines.hashlife.machine import compiler
 
 STRIDE = 16
 APART = 2 * STRIDE
@@ -54,25 +54,36 @@ PIECE = np.dtype(
 SLOT = np.dtype([(name, "i4") for name in ("x", "y", "width", "height", "left", "top", "pieces")])
 """Its box on the soup's plane, its corner in the tray, and how many share it."""
 
-Records = NDArray[Any]
+Pieces = Annotated[NDArray[Any], "of PIECE"]
+Slots = Annotated[NDArray[Any], "of SLOT"]
 Words = NDArray[np.uint64]
+Rows = Annotated[Words, "(rows, words)"]
 Numbers = NDArray[np.int64]
-Function = TypeVar("Function", bound=Callable[..., Any])
-PIECES, SLOTS = from_dtype(PIECE)[::1], from_dtype(SLOT)[::1]
-STORE, TRAY, NUMBERS = uint64[::1], uint64[:, ::1], int64[::1]
+Table = Annotated[Numbers, "(rows, columns)"]
+Verdicts = NDArray[np.uint8]
+Blocks = NDArray[np.uint16]
 ONE, MIXER = np.uint64(1), np.uint64(0x9E3779B97F4A7C15)
 ZERO = cast(int, np.int64(0))
 """A count that starts at a plain 0 has numba compile all that it is passed to twice."""
 
 
-def compiled(signature: Any = None) -> Callable[[Function], Function]:
-    """Only a function with a signature can be called from Python."""
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    options |= {"no_cfunc_wrapper": True, "no_cpython_wrapper": not signature}
-    return cast(Callable[[Function], Function], njit(signature, cache=bool(signature), **options))
+EXAMPLES = {
+    Pieces: np.zeros(2, PIECE),
+    Slots: np.zeros(2, SLOT),
+    Words: np.zeros(2, np.uint64),
+    Rows: np.zeros((2, 2), np.uint64),
+    Numbers: np.zeros(2, np.int64),
+    Table: np.zeros((2, 2), np.int64),
+    Verdicts: np.zeros((2, 2), np.uint8),
+    Blocks: np.zeros(2, np.uint16),
+}
+compiled = compiler(EXAMPLES)
+inlined = compiler(
+    EXAMPLES | dict.fromkeys([Any, tuple[int, Any], tuple[int, int, int]]), inlined=True
+)
 
 
-@compiled()
+@inlined
 def count_bits(word: Any) -> int:
     """LLVM makes one instruction of this."""
     count = 0
@@ -82,19 +93,19 @@ def count_bits(word: Any) -> int:
     return count
 
 
-@compiled()
+@inlined
 def lowest_bit(word: Any) -> int:
     return count_bits(~word & (word - ONE))
 
 
-@compiled()
+@inlined
 def mixed(number: Any) -> Any:
     number = (number ^ number >> np.uint64(29)) * MIXER
     return number ^ number >> np.uint64(32)
 
 
-@compiled()
-def word_at(tray: Words, y: int, x: int, count: int) -> Any:
+@inlined
+def word_at(tray: Rows, y: int, x: int, count: int) -> Any:
     """Up to 64 of that many cells from (x, y) on. A row has a spare word at its end."""
     column, shift = np.uint64(x >> 6), np.uint64(x & 63)
     low, high = tray[np.uint64(y), column], tray[np.uint64(y), column + ONE]
@@ -102,7 +113,7 @@ def word_at(tray: Words, y: int, x: int, count: int) -> Any:
     return word if count >= 64 else word & ((ONE << np.uint64(count)) - ONE)
 
 
-@compiled()
+@inlined
 def words_in(piece: Any) -> int:
     return int((piece.width + 63 >> 6) * piece.height)
 
@@ -110,7 +121,7 @@ def words_in(piece: Any) -> int:
 # Before a round
 
 
-@compiled()
+@inlined
 def are_near(one: Any, other: Any) -> bool:
     return bool(
         (one.x < other.x + other.width) & (other.x < one.x + one.width)
@@ -118,16 +129,16 @@ def are_near(one: Any, other: Any) -> bool:
     )  # fmt: skip
 
 
-@compiled()
-def end_of_soup(pieces: Records, first: int) -> int:
+@inlined
+def end_of_soup(pieces: Pieces, first: int) -> int:
     end = first + 1
     while end < len(pieces) and pieces[end].soup == pieces[first].soup:
         end += 1
     return end
 
 
-@compiled()
-def share_slots(pieces: Records, slots: Records, first: int, end: int) -> None:
+@inlined
+def share_slots(pieces: Pieces, slots: Slots, first: int, end: int) -> None:
     """Each of a soup's pieces gets the slot of its own number. Slots that overlap become one."""
     for number in range(first, end):
         piece, slot = pieces[number], slots[number]
@@ -150,8 +161,8 @@ def share_slots(pieces: Records, slots: Records, first: int, end: int) -> None:
                 earlier += 1
 
 
-@compiled(int64(PIECES, SLOTS, int64))
-def give_slots(pieces: Records, slots: Records, room: int) -> int:
+@compiled
+def give_slots(pieces: Pieces, slots: Slots, room: int) -> int:
     """To soups in turn, until they have that many cells. Returns how many they have."""
     first = area = ZERO
     while first < len(pieces):
@@ -173,8 +184,8 @@ def give_slots(pieces: Records, slots: Records, room: int) -> int:
     return area
 
 
-@compiled(int64(SLOTS, NUMBERS, int64))
-def shelve(slots: Records, tallest_first: Numbers, width: int) -> int:
+@compiled
+def shelve(slots: Slots, tallest_first: Numbers, width: int) -> int:
     """Puts those slots side by side, in rows. Returns the height of them all."""
     left, top, bottom = width, 0, 0
     for turn in range(len(tallest_first)):
@@ -186,8 +197,8 @@ def shelve(slots: Records, tallest_first: Numbers, width: int) -> int:
     return bottom
 
 
-@compiled(void(PIECES, STORE, SLOTS, TRAY))
-def lay(pieces: Records, store: Words, slots: Records, tray: Words) -> None:
+@compiled
+def lay(pieces: Pieces, store: Words, slots: Slots, tray: Rows) -> None:
     for number in range(len(pieces)):
         piece = pieces[number]
         if piece.slot >= 0:
@@ -205,7 +216,7 @@ def lay(pieces: Records, store: Words, slots: Records, tray: Words) -> None:
 # After a round
 
 
-@compiled()
+@inlined
 def first_part(used: Words, length: int) -> tuple[int, int, int]:
     """Of the set bits: the first, the end of those before a wide gap, and the next after it."""
     first = end = -1
@@ -222,8 +233,8 @@ def first_part(used: Words, length: int) -> tuple[int, int, int]:
     return first, end, length
 
 
-@compiled()
-def cut(tray: Words, boxes: Numbers, used: Words, found: Records, count: int) -> int:
+@inlined
+def cut(tray: Rows, boxes: Table, used: Words, found: Pieces, count: int) -> int:
     """Finds the pieces in the first of the boxes, in the tray's coordinates. The rest are spare."""
     waiting, rows = 1, used[WIDEST // 64 :]
     while waiting:
@@ -272,8 +283,8 @@ def cut(tray: Words, boxes: Numbers, used: Words, found: Records, count: int) ->
     return count
 
 
-@compiled()
-def lift(tray: Words, piece: Any, store: Words) -> None:
+@inlined
+def lift(tray: Rows, piece: Any, store: Words) -> None:
     """Takes its cells into the store, a column of words at a time, and counts and hashes them."""
     at, population = np.uint64(piece.start), 0
     total = key = mixed(np.uint64(piece.height))
@@ -287,7 +298,7 @@ def lift(tray: Words, piece: Any, store: Words) -> None:
     piece.hash, piece.population = total, population
 
 
-@compiled()
+@inlined
 def follow(piece: Any, was: Any) -> None:
     """Notes whether a piece that has stayed whole is as it was a round ago, or at its mark."""
     piece.age = was.age + 1
@@ -303,13 +314,13 @@ def follow(piece: Any, was: Any) -> None:
         mark(piece)
 
 
-@compiled()
+@inlined
 def mark(piece: Any) -> None:
     piece.marked_hash, piece.marked_age = piece.hash, piece.age
     piece.marked_x, piece.marked_y = piece.x, piece.y
 
 
-@compiled()
+@inlined
 def stays_before(one: Any, other: Any) -> bool:
     """Whether one of two pieces that repeat is for ever well to the west of the other, or north."""
     gap = APART + 2 * STRIDE * (one.period + other.period - 2)  # it may stray within a period
@@ -318,8 +329,8 @@ def stays_before(one: Any, other: Any) -> bool:
     return bool(west or north)
 
 
-@compiled()
-def fate_of(pieces: Records, first: int, end: int) -> int:
+@inlined
+def fate_of(pieces: Pieces, first: int, end: int) -> int:
     population, repeats = 0, True
     for number in range(first, end):
         population += pieces[number].population
@@ -339,15 +350,15 @@ def fate_of(pieces: Records, first: int, end: int) -> int:
     return SETTLED
 
 
-@compiled(int64(TRAY, SLOTS, PIECES, STORE, PIECES, STORE, int64[:, ::1], STORE))
+@compiled
 def gather(
-    tray: Words,
-    slots: Records,
-    old: Records,
+    tray: Rows,
+    slots: Slots,
+    old: Pieces,
     old_store: Words,
-    new: Records,
+    new: Pieces,
     store: Words,
-    boxes: Numbers,
+    boxes: Table,
     used: Words,
 ) -> int:
     """Returns how many new pieces there are. A soup that has died out has none."""
@@ -390,14 +401,14 @@ def gather(
 # Once a soup has settled
 
 
-@compiled()
+@inlined
 def root_of(parents: Numbers, place: int) -> int:
     while parents[place] > 0:
         place = parents[place]
     return place
 
 
-@compiled()
+@inlined
 def link(parents: Numbers, linked: Numbers, links: int, one: int, other: int) -> int:
     """`linked` lists the places that have a parent, of which there were `links`."""
     one, other = root_of(parents, one), root_of(parents, other)
@@ -407,7 +418,7 @@ def link(parents: Numbers, linked: Numbers, links: int, one: int, other: int) ->
     return links + 1
 
 
-@compiled()
+@inlined
 def outline(cells: Numbers, count: int) -> tuple[int, Any]:
     """The first of some places, and a hash of the others as they lie from it."""
     first, total = cells[0], np.uint64(0)
@@ -418,10 +429,8 @@ def outline(cells: Numbers, count: int) -> tuple[int, Any]:
     return first, total
 
 
-@compiled()
-def link_cells(
-    count: int, side: int, rule: NDArray[np.uint8], blocks: NDArray[np.uint16], fields: Numbers
-) -> int:
+@inlined
+def link_cells(count: int, side: int, rule: Verdicts, blocks: Blocks, fields: Table) -> int:
     """Steps that many cells until they repeat, and links those that act on each other.
 
     They are places in rows of that side. Returns how many places have a parent.
@@ -455,17 +464,15 @@ def link_cells(
     return links
 
 
-@compiled(
-    int64(PIECES, STORE, uint8[:, ::1], uint16[::1], int64[:, ::1], int64[:, ::1], int64[:, ::1])
-)
+@compiled
 def find_clusters(
-    pieces: Records,
+    pieces: Pieces,
     store: Words,
-    rule: NDArray[np.uint8],
-    blocks: NDArray[np.uint16],
-    fields: Numbers,
-    points: Numbers,
-    clusters: Numbers,
+    rule: Verdicts,
+    blocks: Blocks,
+    fields: Table,
+    points: Table,
+    clusters: Table,
 ) -> int:
     """Cuts pieces that repeat into clusters that do not act on each other, and returns how many.
 

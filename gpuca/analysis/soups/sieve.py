@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gpuca.analysis.clusters import Numbers
 from gpuca.analysis.patches import Plane, Points
-from gpuca.analysis.soups.pieces import LONGEST_SPLIT, STRIDE, Records, Words, find_clusters
+from gpuca.analysis.soups.pieces import LONGEST_SPLIT, STRIDE, Pieces, Words, find_clusters
 from gpuca.rules.hensel import CENTRE
 
 
@@ -42,7 +42,7 @@ class Sieve:
         self._verdicts = verdicts_of(plane)
         self._blocks, self._fields = np.zeros(0, np.uint16), np.zeros((4, 0), np.int64)
 
-    def clusters_in(self, pieces: Records, store: Words) -> Clusters:
+    def clusters_in(self, pieces: Pieces, store: Words) -> Clusters:
         margins = 2 * (np.minimum(pieces["period"], LONGEST_SPLIT) * STRIDE + 2)
         area = ((pieces["width"] + margins) * (pieces["height"] + margins)).max(initial=0)
         if len(self._blocks) < area:

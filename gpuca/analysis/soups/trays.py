@@ -21,7 +21,6 @@ from gpuca.analysis.soups.pieces import (
     SLOT,
     STRIDE,
     WIDEST,
-    Records,
 )
 from gpuca.analysis.soups.sieve import Clusters, Sieve
 from gpuca.base.packing import pack
@@ -52,8 +51,8 @@ class Tray:
         """`room` is about how many cells a round steps."""
         self._like, self._room = like, room
         self._sieve = Sieve(Plane(like.dynamics.rule))
-        self._pieces: Records = np.zeros(0, PIECE)
-        self._slots: Records = np.zeros(0, SLOT)
+        self._pieces = np.zeros(0, PIECE)
+        self._slots = np.zeros(0, SLOT)
         self._store = self._spare = np.zeros(0, np.uint64)
         self._cells = np.zeros((0, 0), np.uint64)
         self._area = 0
