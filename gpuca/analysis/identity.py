@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from gpuca.analysis.films import unwrapped_points
+from gpuca.analysis.films import MOST_POINTS, unwrapped_points
 from gpuca.analysis.naming import apgcode, is_spelled, prefix
 from gpuca.analysis.patches import Patch, Plane
 from gpuca.analysis.settling import LIMIT, Scout, Watcher, ash_of, lifespan_of
@@ -53,7 +53,7 @@ def identify(world: Board, limit: int = LIMIT, watcher: Watcher = lambda _: None
     if world.team.size > 1:
         raise ValueError("identify is not supported on several ranks")
     on_plane = world.dynamics.grid == INFINITE
-    if on_plane or not objection(rule):
+    if on_plane or not (objection(rule) or world.population > MOST_POINTS):
         alone = world if on_plane else lifted(world)
         if found := as_object(alone, min(limit, LONGEST_PERIOD), watcher):
             return found
@@ -111,10 +111,8 @@ def as_object(world: Board, limit: int, watcher: Watcher) -> Identity | None:
 
 
 def is_unchanging(world: Board, steps: int) -> bool:
-    return (
-        len({(one.checksum(), one.origin, one.background) for one in islice(run(world), steps)})
-        == 1
-    )
+    phases = {(one.checksum(), one.origin, one.background) for one in islice(run(world), steps)}
+    return len(phases) == 1
 
 
 def run(world: Board) -> Iterator[Board]:
@@ -170,7 +168,7 @@ def within_edges(world: Board, limit: int, watcher: Watcher) -> Identity:
     lifespan, period = scout.generation - search.period - world.generation, search.period
     if lifespan > limit:
         return unsettled(world, limit)
-    objects = None if census_objection(world) else census(scout)
+    objects = None if census_objection(scout) else census(scout)
     if lifespan:
         return Identity(lifespan=lifespan, objects=objects)
     is_still = period <= Plane(world.dynamics.rule).beat and is_unchanging(world, period)

@@ -78,6 +78,8 @@ def census_objection(world: Board) -> str:
     grid = world.dynamics.grid
     if grid.needs_frame or grid.open[0] != grid.open[1]:
         return "a census needs the unbounded plane, dead edges or a plain torus"
+    if world.population > MOST_POINTS:
+        return f"a census takes up to {MOST_POINTS:,} live cells, not {short(world.population)}"
     return ""
 
 

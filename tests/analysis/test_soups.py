@@ -112,10 +112,11 @@ def test_a_long_soup_goes_on_alone(batches, monkeypatch):
     assert gpuca.census(3, seed=1) == expected
 
 
-def test_soups_wait_for_room_in_a_small_tray(batches, monkeypatch):
+def test_soups_wait_for_room_in_small_trays(batches, monkeypatch):
     expected = gpuca.census(24, seed=7)
     monkeypatch.setattr(batches, "TRAY_CELLS", dict.fromkeys((False, True), 1 << 16))
     monkeypatch.setattr(batches, "SOUPS_A_TRAY", 1)
+    monkeypatch.setattr(batches, "MOST_TRAYS", 2)
     assert gpuca.census(24, seed=7) == expected
 
 

@@ -13,7 +13,9 @@ from gpuca.worlds.board import Board
 
 TRAY_CELLS = {False: 1 << 24, True: 1 << 26}
 """On a software driver, and on hardware."""
-MOST_TRAYS, SOUPS_A_TRAY = 8, 4000
+MOST_TRAYS = min(8, (os.cpu_count() or 1) // 2) or 1
+SOUPS_A_TRAY = 20_000
+"""Each tray ends in hundreds of rounds with few soups, which has to be repaid."""
 
 
 class Round(NamedTuple):
@@ -28,7 +30,7 @@ def rounds_of(
     like: Board, soups: range, cells_of: Callable[[range], Cells], generations: int
 ) -> Iterator[Round]:
     """Until each soup has ended, or has had that many generations."""
-    count = min(MOST_TRAYS, os.cpu_count() or 1, 1 + len(soups) // SOUPS_A_TRAY)
+    count = min(MOST_TRAYS, 1 + len(soups) // SOUPS_A_TRAY)
     trays = [Tray(like, TRAY_CELLS[like.device.hardware]) for _ in range(count)]
     left = dict.fromkeys(trays, (0, soups.stop))  # how many soups each has, and its first
     waiting = soups

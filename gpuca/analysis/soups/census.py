@@ -127,9 +127,10 @@ class SoupSearch:
             self.run_singly(progress)
             return
         compiling.start_compiling(PIECES)
-        self.run_singly(progress, until=lambda: not compiling.is_under_way(PIECES))
+        if self._limit > TRAY_GENERATIONS:  # or the two ways might differ on what is just in time
+            self.run_singly(progress, until=lambda: not compiling.is_under_way(PIECES))
         if self._tally.soups < self._soups:
-            compiling.load_here(PIECES)
+            compiling.load(None, PIECES)
             self._run_in_trays(progress)
 
     def run_singly(self, progress: Progress, until: Callable[[], bool] = lambda: False) -> None:
@@ -149,10 +150,8 @@ class SoupSearch:
     def _run_in_trays(self, progress: Progress) -> None:
         from gpuca.analysis.soups.batches import rounds_of
 
-        soups, generations = (
-            range(self._tally.soups, self._soups),
-            min(self._limit, TRAY_GENERATIONS),
-        )
+        soups = range(self._tally.soups, self._soups)
+        generations = min(self._limit, TRAY_GENERATIONS)
         added = soups.start
         try:
             for number, one in enumerate(rounds_of(self._like, soups, self._cells, generations)):

@@ -79,16 +79,16 @@ def start_compiling(module: str = STORE) -> None:
         )
 
 
-def load(watch: Watch) -> None:
-    if STORE in sys.modules:
+def load(watch: Watch, module: str = STORE) -> None:
+    if module in sys.modules:
         return
-    start_compiling()
-    while is_under_way(STORE):
+    start_compiling(module)
+    while is_under_way(module):
         if watch:
             watch()
         with suppress(subprocess.TimeoutExpired):
-            _compilers[STORE].wait(0.05)
-    load_here()
+            _compilers[module].wait(0.05)
+    load_here(module)
 
 
 @uninterrupted()
