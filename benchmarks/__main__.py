@@ -3,11 +3,13 @@
 import os
 import shutil
 import sys
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
@@ -126,9 +128,15 @@ def main() -> None:
         results = race(contenders, 5, partial(tqdm, disable=None, leave=False))
     print(*table(report_of(results, device, device.paths[0], "either")), "", sep="\n")
     rates = {result.contender.name: result.record() for result in results}
+    kinds = defaultdict[tuple[str, str], list[tuple[float, float]]](list)
     for ours, peer in pairs:
         best, median = (rates[ours.name][key] / rates[peer.name][key] for key in ("best", "median"))
         print(f"{ours.name:30}{best:8.2f} x {peer.name} (medians: {median:.2f})")
+        kinds[ours.name.rpartition(": ")[0], peer.name.rpartition(": ")[0]].append((best, median))
+    for (name, peer_name), ratios in kinds.items():
+        if name:
+            best, median = map(geometric_mean, zip(*ratios, strict=True))
+            print(f"{name:30}{best:8.2f} x {peer_name} (medians: {median:.2f}), as geometric means")
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ def ours(prefix: str, file: str, steps: int, engine: str = "hashlife") -> Conten
 
         return returning(run, expected(file, steps))
 
-    return Contender(f"{prefix}-{label(file)}", steps, "generations", prepare)
+    return Contender(f"{prefix}: {label(file)}", steps, "generations", prepare)
 
 
 def gollys(file: str, steps: int, algorithm: str) -> Contender:
@@ -85,7 +85,7 @@ def gollys(file: str, steps: int, algorithm: str) -> Contender:
         trial = returning(lambda: run(steps), expected(file, steps))
         return Trial(trial.run, trial.is_right, lambda total: total - loading)
 
-    return Contender(f"{algorithm.lower()}-{label(file)}", steps, "generations", prepare)
+    return Contender(f"{algorithm.lower()}: {label(file)}", steps, "generations", prepare)
 
 
 def lifelibs(file: str, steps: int, folder: Path) -> Contender:
@@ -97,7 +97,7 @@ def lifelibs(file: str, steps: int, folder: Path) -> Contender:
         pattern = tree.load(str(copy))
         return returning(lambda: pattern[steps].population, expected(file, steps))
 
-    return Contender(f"lifelib-{label(file)}", steps, "generations", prepare)
+    return Contender(f"lifelib: {label(file)}", steps, "generations", prepare)
 
 
 def matches(folder: Path, has_lifelib: bool) -> list[tuple[Contender, Contender]]:
