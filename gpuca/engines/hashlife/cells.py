@@ -1,8 +1,6 @@
 """A generation's cells, as HashLife holds them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import cast
 
 from gpuca.base.errors import TooLargeError
 from gpuca.quadtrees.tree import Quadtree
@@ -14,13 +12,7 @@ class OverBudget(TooLargeError):
 
 @dataclass(eq=False)
 class Cells:
-    """They never change. Those that a jump has left in a store become a tree when it is wanted."""
+    """They never change."""
 
-    source: Quadtree | Callable[["Cells"], None]
-    """The tree, or a function that puts it here."""
-
-    @property
-    def tree(self) -> Quadtree:
-        if callable(source := self.source):
-            source(self)
-        return cast(Quadtree, self.source)
+    tree: Quadtree | None
+    """None for those that a jump has left in a store, until that is asked for their tree."""

@@ -71,7 +71,8 @@ def is_under_way(module: str) -> bool:
 def start_compiling(module: str = STORE) -> None:
     """It goes on if this process ends first, for the next run's sake."""
     if seconds_to_load(module) == COMPILING and module not in _compilers:
-        command = [sys.executable, "-c", f"import {__name__} as it; it.load_here({module!r})"]
+        program = f"import {__name__} as it; it.load_here({module!r})"
+        command = [sys.executable, "-P", "-c", program]  # -P: no file of the working folder runs
         paths = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         silent = subprocess.DEVNULL
         _compilers[module] = subprocess.Popen(

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,8 @@ class HashLife:
         return self._now.generation
 
     def tree(self) -> Quadtree:
-        return self._now.cells.tree
+        cells = self._now.cells
+        return cells.tree or cast("Store", self._store).tree_of(cells)
 
     def plant(self, tree: Quadtree, generation: int) -> None:
         self._now = Moment(Cells(tree), generation)
@@ -92,6 +93,7 @@ class HashLife:
             self._now = self._now._replace(generation=self.generation + steps)
             return
         if self._store.in_use.locked():  # by a copy, in another thread or round its `watch`
+            self.tree()
             self._store = self._new_store(watch)
         with self._store.in_use:
             self._jump_to(self.generation + steps, self._store, watch)

@@ -17,7 +17,7 @@ from gpuca.engines.hashlife.recursion import MOST_LEVELS, RECORD, TIMES, Memory
 from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
 from gpuca.rules.rule import Background, Rule
 
-RECORD_BYTES = 45
+RECORD_BYTES = 53
 """With its share of the hash table and of the collector's marks."""
 FIRST_RECORDS, MOST_RECORDS = 1 << 15, 1 << 29
 SPARE = 20 * MOST_LEVELS
@@ -59,15 +59,12 @@ class Store:
         self.in_use = threading.Lock()
         """Held for all of a step, as two worlds that took turns would undo each other's work."""
         self._state = np.zeros(1, recursion.STATE)[0]
-        self._leaf_steps = self._stepper.side // 2 >> (rule.reach - 1).bit_length()
+        self._leaf_steps = stepper.side // 2 >> (rule.reach - 1).bit_length()
         """In a whole step of four leaves."""
         flashes = rule.background is Background.FLASHING
         self._phases = max(rule.period or MOST_PHASES, 1 + flashes)
         self._repeats, self._era = bool(rule.period), 0
-        self._state["stepper"], self._state["table"] = (
-            self._stepper.address,
-            self._stepper.table.ctypes.data,
-        )
+        self._state["stepper"], self._state["table"] = stepper.address, stepper.table.ctypes.data
         self._state["phases"], self._state["used"] = self._phases - 1, 1
         self._state["wholes"][1:64] = [self._leaf_steps << level & TIMES for level in range(63)]
         self._memory = Memory(
@@ -103,7 +100,7 @@ class Store:
             root, level = recursion.jump(*arguments)
             if root == recursion.UNFINISHED:
                 return None
-            self._held, self._root, self._level = Cells(self._give_out), root, level
+            self._held, self._root, self._level = Cells(None), root, level
             return self._held
 
     def _plan(self, generation: int, steps: int) -> int:
@@ -144,7 +141,8 @@ class Store:
             size *= 4 if size < 1 << 21 else 2
         if self._used + more + SPARE > self._most:
             self._collect(more)
-        self._resize(min(size, self._most))
+        # Growing takes a copy, which has to fit the budget beside the old records.
+        self._resize(self._most if 2 * size > self._most else size)
 
     def _collect(self, more: int) -> None:
         """Keeps the futures of the nodes in use, unless that leaves too little room."""
@@ -173,17 +171,15 @@ class Store:
             is_leaf[: self._used] = self._memory.is_leaf[: self._used]
             slots = np.zeros(1 << (3 * size // 2).bit_length(), np.uint32)
             self._marks = np.zeros(size, np.int32)
-        self._memory, self._state["pause_at"] = (
-            Memory(records, slots, is_leaf, self._state),
-            size - SPARE,
-        )
+        self._memory = Memory(records, slots, is_leaf, self._state)
+        self._state["pause_at"] = size - SPARE
         recursion.rehash(self._memory)
 
     # Trees
 
     def _take_in(self, cells: Cells) -> None:
-        self._give_out(self._held)
-        tree = cells.tree.with_leaves(self._stepper.side)
+        self.tree_of(self._held)  # its world may yet want it
+        tree = self.tree_of(cells).with_leaves(self._stepper.side)
         self._held, self._root = Cells(Quadtree.empty()), 0
         count = len(tree.leaves) + sum(map(len, tree.levels))
         if self._used + count > self._state["pause_at"]:
@@ -200,11 +196,10 @@ class Store:
         return numbers
 
     @uninterrupted()
-    def _give_out(self, cells: Cells) -> None:
-        """Gives the cells that it holds their tree."""
+    def tree_of(self, cells: Cells) -> Quadtree:
         with self._lock:
-            if isinstance(cells.source, Quadtree):
-                return
+            if cells.tree:
+                return cells.tree
             assert cells is self._held
             records, levels = words_of(self._memory.records), []
             found: NDArray[np.int32] = np.array([0, self._root][: 1 + bool(self._root)], np.int32)
@@ -214,4 +209,5 @@ class Store:
                 found = found[: recursion.renumber(parts, found, self._marks)]
                 levels.append(parts.reshape(-1, 2, 2))
             tree = Quadtree(self._stepper.decode(records[found]), tuple(levels[::-1]))
-            cells.source = tree.with_leaves(LEAF_SIDE)
+            cells.tree = tree.with_leaves(LEAF_SIDE)
+            return cells.tree

@@ -1,5 +1,6 @@
 import itertools
 import signal
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -152,6 +153,14 @@ def test_a_pattern_past_the_budget_is_refused_and_kept(cramped, side):
     world.clear()
     world.place("glider")
     assert_follows_reference(world, (9,))
+
+
+def test_a_dropped_world_gives_its_memory_back_at_once():
+    world = hashed(soup(9, 9))
+    world.step(9)
+    records = weakref.ref(world._engine._hashlife._store)
+    del world
+    assert records() is None
 
 
 def test_a_bad_budget_is_named(monkeypatch):
