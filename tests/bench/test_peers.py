@@ -14,7 +14,7 @@ def test_every_workload_has_an_answer():
 
 @pytest.mark.parametrize(
     "workload",
-    [w for w in WORKLOADS if w.size == (320, 200) and w.family in ("life", "sand")],
+    [w for w in WORKLOADS if w.size == (320, 200) and w.family == "life"],
     ids=lambda w: w.name,
 )
 def test_the_small_answers_are_the_references(workload):

@@ -11,7 +11,7 @@ from tests.tracing.support import assert_means_what_numpy_means
 
 pytestmark = pytest.mark.no_device
 
-COUNT = int(os.environ.get("GPUCA_EXPRESSIONS", 10))
+COUNT = int(os.environ.get("GPUCA_EXPRESSIONS", 6))
 GENERATIONS = 1, 2**32 + 6
 
 

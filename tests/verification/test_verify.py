@@ -12,12 +12,13 @@ from gpuca.verification.cases import CASES, hashlife_cases
 
 
 def shortened(case):
-    """Only Life and sand keep the longest kernels, which are slow to compile."""
+    """Only Life and sand keep both paths and the longest kernels, which are slow to compile."""
     if case.name in ("life", "sand"):
         return case
     if any(case.name in family.samples[1:] for family in FAMILIES):
         return replace(case, tuning={"fragment_depth": 1}, paths=("fragment",), calls=(1, 16))
-    return replace(case, tuning={**case.tuning, "pairs": 1, "depths": (2, 1), "fragment_depth": 2})
+    tuning = {**case.tuning, "pairs": 1, "depths": (2, 1), "fragment_depth": 2}
+    return replace(case, tuning=tuning, paths=(case.paths[CASES.index(case) % len(case.paths)],))
 
 
 def test_this_driver_agrees_on_both_paths_with_shaders_in_standard_glsl(

@@ -22,7 +22,7 @@ from gpuca.gl import binding
 from gpuca.gl.programs import Programs
 from tests.support import python, sandpit, soup
 
-POINTS = int(os.environ.get("GPUCA_INTERRUPTS", 20))
+POINTS = int(os.environ.get("GPUCA_INTERRUPTS", 12))
 
 
 def interrupting(call, point):

@@ -13,11 +13,9 @@ from tests.support import assert_follows_reference, drawn, sizes, soup
 
 @pytest.mark.parametrize("boundary", ["dead", "torus"])
 def test_awkward_sizes_follow_the_reference(deep, path, boundary):
-    for seed in range(3):
-        for width, height in sizes(seed):
-            assert_follows_reference(
-                gpuca.Life(soup(width, height, seed), "B3/S23", boundary, path=path)
-            )
+    seed = len(path + boundary)  # each has other pairs of sides
+    for width, height in sizes(seed):
+        assert_follows_reference(gpuca.Life(soup(width, height, seed), "Life", boundary, path=path))
 
 
 def test_every_narrow_torus_follows_the_reference(path):

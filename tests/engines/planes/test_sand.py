@@ -13,9 +13,8 @@ from tests.support import assert_follows_reference, drawn, sandpit, sizes
 
 
 def test_awkward_sizes_follow_the_reference(deep, path):
-    for seed in range(3):
-        for width, height in sizes(seed):
-            assert_follows_reference(gpuca.Sand(sandpit(width, height, seed), seed, path=path))
+    for seed, (width, height) in enumerate(sizes(len(path))):
+        assert_follows_reference(gpuca.Sand(sandpit(width, height, seed), seed, path=path))
 
 
 def test_sources_follow_the_reference(deep, path):

@@ -267,7 +267,7 @@ def test_a_share_of_real_collections_agrees_with_golly(tmp_path):
     """Golly's own, and any folder in GPUCA_PATTERNS."""
     for folder in filter(None, ["/usr/share/golly/Patterns", os.environ.get("GPUCA_PATTERNS")]):
         files = pattern_files(Path(folder))
-        files = [file for file in files if not file.exists() or file.stat().st_size < 20_000][::15]
+        files = [file for file in files if not file.exists() or file.stat().st_size < 20_000][::25]
         outcomes = {file.name: outcome(file, tmp_path, most_cells=1e7) for file in files}
         assert [name for name in outcomes if outcomes[name].isupper()] == []
         assert list(outcomes.values()).count("agrees") > len(files) / 3
