@@ -1,6 +1,5 @@
 """Small parts of a pattern, and how they change when they are alone on the plane."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,7 @@ from gpuca.base.geometry import Region
 from gpuca.base.memory import check_memory
 from gpuca.rules.dynamics import Dynamics
 from gpuca.rules.grids import PLANE
-from gpuca.rules.rule import Background, Rule
+from gpuca.rules.rule import Rule
 
 Cells = NDArray[np.uint8]
 """Here, always as they differ from the background."""
@@ -93,8 +92,7 @@ class Plane:
 
     @cached_property
     def beat(self) -> int:
-        """After how many generations the rule and the background are as they were."""
-        return math.lcm(self.rule.period or 1, 1 + (self.rule.background is Background.FLASHING))
+        return self.rule.beat
 
     @cached_property
     def grain(self) -> int:

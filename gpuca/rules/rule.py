@@ -1,5 +1,6 @@
 """What a rule says of itself. Code outside a rule's own asks this, and never which rule it is."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -97,6 +98,11 @@ class Rule(ABC):
     def period(self) -> int | None:
         """After how many generations it treats the same cells alike again, if it ever does."""
         return None if self.random else 2 if self.in_blocks else 1
+
+    @property
+    def beat(self) -> int:
+        """After how many generations both it, if it has a period, and the background repeat."""
+        return math.lcm(self.period or 1, 1 + (self.background is Background.FLASHING))
 
     @property
     def rows_only(self) -> bool:

@@ -131,8 +131,8 @@ class HashLife:
         return regions.read(self.tree(), region)
 
     def write(self, region: Region, cells: Numbers, mask: NDArray[np.bool_] | None = None) -> None:
-        size = f"{region.width}x{region.height}"
-        check_memory(3 * regions.aligned(region).area, f"writing {size} cells", "write fewer")
+        needed = 3 * regions.aligned(region).area
+        check_memory(needed, f"writing {region.dimensions} cells", "write fewer")
         self.plant(regions.written(self.tree(), region, cells, mask), self.generation)
 
     def reserve(self, region: Region) -> None:

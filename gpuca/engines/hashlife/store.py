@@ -15,7 +15,7 @@ from gpuca.engines.hashlife.cells import Cells, OverBudget
 from gpuca.engines.hashlife.leaves import Stepper
 from gpuca.engines.hashlife.recursion import MOST_LEVELS, RECORD, TIMES, Memory
 from gpuca.quadtrees.tree import LEAF_SIDE, Quadtree
-from gpuca.rules.rule import Background, Rule
+from gpuca.rules.rule import Rule
 
 RECORD_BYTES = 53
 """With its share of the hash table and of the collector's marks."""
@@ -61,8 +61,7 @@ class Store:
         self._state = np.zeros(1, recursion.STATE)[0]
         self._leaf_steps = stepper.side // 2 >> (rule.reach - 1).bit_length()
         """In a whole step of four leaves."""
-        flashes = rule.background is Background.FLASHING
-        self._phases = max(rule.period or MOST_PHASES, 1 + flashes)
+        self._phases = rule.beat if rule.period else MOST_PHASES
         self._repeats, self._era = bool(rule.period), 0
         self._state["stepper"], self._state["table"] = stepper.address, stepper.table.ctypes.data
         self._state["phases"], self._state["used"] = self._phases - 1, 1

@@ -20,9 +20,12 @@ LOOKUP_GATES, DIGIT_GATES = 400, 40
 """For a run: about what a lookup costs, and gathering one plane of one neighbour."""
 
 
-def kernel_for(tree: Tree) -> Kernel:
-    wiring = wiring_of(tree)
-    return traced_kernel(wiring) if wiring else walking_kernel(tree)
+def update_for(tree: Tree) -> Wiring | Tree:
+    return wiring_of(tree) or tree
+
+
+def kernel_for(update: Wiring | Tree) -> Kernel:
+    return traced_kernel(update) if isinstance(update, Wiring) else walking_kernel(update)
 
 
 def wiring_of(tree: Tree) -> Wiring | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from gpuca.rules.kernel import Kernel
 from gpuca.rules.rule import Rule
-from gpuca.rules.tabled.kernels import kernel_for, wiring_of
+from gpuca.rules.tabled.kernels import kernel_for, update_for
 from gpuca.rules.tabled.transitions import Transitions
 from gpuca.rules.tabled.trees import Tree
 from gpuca.tracing.wiring import Wiring
@@ -39,11 +39,11 @@ class Tabled(Rule):
 
     @cached_property
     def kernel(self) -> Kernel:
-        return kernel_for(self.tree)
+        return kernel_for(self.update)
 
     @cached_property
     def update(self) -> Wiring | Tree:
-        return wiring_of(self.tree) or self.tree
+        return update_for(self.tree)
 
     @property
     def isotropic(self) -> bool:

@@ -60,7 +60,7 @@ def test_a_table_is_a_circuit_up_to_so_many_gates(monkeypatch):
     gates = kernels.wiring_of(tree).circuit.gates
     for most, shader in (gates, "traced_stage.glsl"), (gates - 1, "rule_tree.glsl"):
         monkeypatch.setattr(kernels, "CIRCUIT_GATES", most)
-        assert kernels.kernel_for(tree).shader == shader
+        assert kernels.kernel_for(kernels.update_for(tree)).shader == shader
 
 
 def wide_table(line):
